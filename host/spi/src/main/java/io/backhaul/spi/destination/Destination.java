@@ -1,0 +1,33 @@
+package io.backhaul.spi.destination;
+
+import io.backhaul.spi.Settings;
+import java.util.Map;
+
+/** One service and its credentials. Thread-safe, and holds nothing that needs closing. */
+public interface Destination {
+  /**
+   * Gives the headers that the host adds to every request. The host keeps them for their lifetime,
+   * asks once more after a 401, and never asks twice at the same time.
+   *
+   * @param http sends without credentials, and keeps no record of the exchange
+   * @throws io.backhaul.spi.SyncException if the service refuses to sign us in
+   */
+  default Credentials signIn(Http http) {
+    return Credentials.fixed(Map.of());
+  }
+
+  /**
+   * Finds out whether the service can be reached and accepts the credentials, changing nothing.
+   *
+   * @return what was found, in a few words
+   * @throws io.backhaul.spi.SyncException if a run could not succeed
+   */
+  String check(Http http);
+
+  /**
+   * Checks a connection's target, without contacting anything.
+   *
+   * @throws io.backhaul.spi.InvalidSettingsException listing every mistake
+   */
+  Target target(Settings settings);
+}

@@ -1,0 +1,28 @@
+package io.backhaul.spi.destination;
+
+import io.backhaul.spi.Setting;
+import io.backhaul.spi.Settings;
+import java.util.List;
+import org.pf4j.ExtensionPoint;
+
+/**
+ * A kind of service. A plugin translates and reports: the host owns batching, concurrency, retries,
+ * rate limits, TLS, proxies and redaction. One instance serves every thread.
+ */
+public interface DestinationType extends ExtensionPoint {
+  /** What a definition's {@code type} says. */
+  String name();
+
+  /** The keys of a definition, apart from those that the host gives every destination. */
+  List<Setting> settings();
+
+  /** The keys of a connection's {@code target}. */
+  List<Setting> targetSettings();
+
+  /**
+   * Checks the settings against each other, without contacting anything.
+   *
+   * @throws io.backhaul.spi.InvalidSettingsException listing every mistake
+   */
+  Destination configure(Settings settings);
+}

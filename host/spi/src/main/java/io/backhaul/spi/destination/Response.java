@@ -1,0 +1,32 @@
+package io.backhaul.spi.destination;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * An HTTP answer.
+ *
+ * @param headers with lower-case names
+ * @param truncated whether the body went on past the host's limit
+ * @param retryAfter the wait that a valid Retry-After asks for; otherwise zero
+ */
+@SuppressWarnings("ArrayRecordComponent") // Bodies are large, and never compared.
+public record Response(
+    int status, Map<String, String> headers, byte[] body, boolean truncated, Duration retryAfter) {
+
+  public boolean successful() {
+    return status / 100 == 2;
+  }
+
+  public Optional<String> header(String name) {
+    return Optional.ofNullable(headers.get(name.toLowerCase(Locale.ROOT)));
+  }
+
+  public String text() {
+    return new String(body, UTF_8);
+  }
+}

@@ -1,0 +1,52 @@
+package io.backhaul.spi.destination;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Where one connection's rows go within a destination. Thread-safe. */
+public interface Target {
+  /**
+   * Names the set of records that is written to: its address, account and object, with no secret.
+   * If it differs from what the connection's state was built for, runs fail until a reset.
+   */
+  Map<String, String> identity();
+
+  /** What it can send. Mirror mode needs DELETE; a missing INSERT or UPDATE is skipped. */
+  Set<Operation> operations();
+
+  /** The most changes in one batch. */
+  int batchRows();
+
+  /** The most bytes of row JSON in a batch of more than one change. */
+  default int batchBytes() {
+    return 4 << 20;
+  }
+
+  /** The mapped field by which the service knows a record, if that is not the primary key. */
+  default Optional<String> matchOn() {
+    return Optional.empty();
+  }
+
+  /**
+   * Checks the target against the mapped fields, in whose names dots nest, without contacting
+   * anything.
+   *
+   * @param fields the path of each field, from the outside in
+   * @throws io.backhaul.spi.InvalidSettingsException with keys that lie within the target
+   */
+  default void checkFields(List<List<String>> fields) {}
+
+  /** The requests that a batch would cause, for a dry run. Contacts nothing. */
+  List<Request> preview(List<Change> batch, RunContext run);
+
+  /**
+   * Sends one batch, without retrying. Several threads call this at once. The changes have distinct
+   * keys and one operation, and there is at least one. Let the exceptions of {@code http} pass.
+   *
+   * @throws io.backhaul.spi.SyncException if no further batch could succeed; the run fails and its
+   *     rows stay owed
+   */
+  Outcomes write(List<Change> batch, Http http, RunContext run);
+}

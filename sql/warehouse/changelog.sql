@@ -1,0 +1,104 @@
+--liquibase formatted sql
+
+-- The tables that all connections share in a source's state schema. docs/architecture.md says how
+-- they work together. Changesets without "dbms" also run on the scratch database of the build.
+
+--property name:serial value:integer generated always as identity dbms:postgresql
+--property name:serial value:integer dbms:sqlite
+--property name:key value:text collate "C" dbms:postgresql
+--property name:key value:text dbms:sqlite
+
+--changeset backhaul:1-state
+create table sync_state (
+  connection_id text not null primary key,
+  -- The run that may write. Every transaction checks it, so a replaced run can commit nothing.
+  fence         text not null,
+  -- Table names, layout, destination identity and checkpoint, as JSON. Null until the first diff.
+  state         text,
+  -- What the destination's plugin asked to remember, as JSON.
+  memory        text
+);
+
+create table sync_run (
+  run_no          ${serial} not null primary key,
+  connection_id   text        not null,
+  sync_run_id     text        not null unique,
+  started_at      timestamptz not null,
+  finished_at     timestamptz,
+  -- The state as this run left it, and the counts of its diff, as JSON.
+  state           text        not null,
+  diff            text        not null,
+  -- Operations before this id succeeded, unless sync_outcome says otherwise. Later ones are unsent.
+  paid_before     bigint      not null,
+  -- How many entries of the run's journal are in sync_outcome.
+  folded          integer     not null,
+  -- A worker died during this run, so any unsent operation may have reached the destination.
+  uncertain       boolean     not null,
+  -- What retention still shows.
+  in_log          boolean     not null,
+  in_failures     boolean     not null,
+  has_snapshot    boolean     not null,
+  has_values      boolean     not null
+);
+create index sync_run_by_connection on sync_run (connection_id, run_no);
+
+-- What each run set out to do. An id is run_no * 2^32 plus the operation's place in the run.
+create table sync_operation (
+  id          bigint   not null,
+  operation   smallint not null,
+  -- What was known of the record before: 0 absent, 1 maybe there, 2 there.
+  presence    smallint not null,
+  primary_key ${key},
+  -- The match value, where the destination knows records by one.
+  identity    ${key},
+  -- The row version to send, when this operation did not write it.
+  version     bigint,
+  -- Set for an operation that is not to be sent: 'skipped', 'held' or 'invalid'.
+  verdict     text,
+  -- 1 if earlier runs failed to deliver it, 2 if the destination rejected this very row.
+  trouble     smallint
+);
+
+-- Only the outcomes that paid_before does not imply.
+create table sync_outcome (
+  id           bigint      not null primary key,
+  operation    smallint    not null,
+  primary_key  ${key},
+  outcome      text        not null,
+  -- An attempt may have been applied.
+  landed       boolean     not null,
+  -- The answer was about this row, not about its batch or the destination's health.
+  judged       boolean     not null,
+  error_code   text,
+  error_origin text,
+  error_reason text,
+  failed_at    timestamptz
+);
+
+--changeset backhaul:2-log dbms:postgresql
+-- A block range index costs a first sync almost nothing, and a run's operations lie together.
+create index sync_operation_by_id on sync_operation using brin (id int8_minmax_multi_ops)
+  with (pages_per_range = 32, autosummarize = on);
+
+create view sync_log as
+select r.connection_id,
+       r.sync_run_id,
+       o.primary_key collate "default" as primary_key,
+       case o.operation when 0 then 'insert' when 1 then 'update' else 'delete' end as operation,
+       case when s.outcome in ('succeeded', 'skipped') then 'succeeded' else 'failed' end as status,
+       x.error_reason,
+       r.started_at as sync_started_at,
+       r.finished_at as sync_finished_at,
+       s.outcome,
+       x.error_code
+from sync_run r
+join sync_operation o
+  on o.id >= r.run_no::bigint << 32 and o.id < (r.run_no + 1)::bigint << 32
+ and (o.id >> 32)::integer = r.run_no
+left join sync_outcome x on x.id = o.id
+cross join lateral (
+  select case when x.outcome is not null then x.outcome
+              when o.verdict = 'skipped' then 'skipped'
+              when o.verdict is null and o.id < r.paid_before then 'succeeded'
+              else 'unsent' end as outcome) s
+where r.in_log and (r.finished_at is not null or s.outcome <> 'unsent');
