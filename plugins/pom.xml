@@ -33,6 +33,19 @@
     <pluginManagement>
       <plugins>
         <plugin>
+          <artifactId>maven-compiler-plugin</artifactId>
+          <configuration>
+            <!-- Writes the index of extensions. Named, as newer JDKs run no processor unasked. -->
+            <annotationProcessorPaths>
+              <path>
+                <groupId>org.pf4j</groupId>
+                <artifactId>pf4j</artifactId>
+              </path>
+            </annotationProcessorPaths>
+            <annotationProcessorPathsUseDepMgmt>true</annotationProcessorPathsUseDepMgmt>
+          </configuration>
+        </plugin>
+        <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <configuration>
             <!-- Shading an already shaded JAR would keep classes that have since been removed. -->
