@@ -27,6 +27,11 @@
       <artifactId>awaitility</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.jooq</groupId>
+      <artifactId>jooq</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -5,6 +5,8 @@ import java.net.NoRouteToHostException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.security.GeneralSecurityException;
+import java.security.cert.CertPathBuilderException;
+import java.security.cert.CertPathValidatorException;
 import java.sql.SQLException;
 import java.util.Objects;
 import java.util.Optional;
@@ -94,8 +96,13 @@ record Failures(Login login, String stateSchema) {
       return "%s did not answer in time. Check the source's host, port and connect_timeout, and any firewall."
           .formatted(server());
     }
+    if (has(failure, CertPathBuilderException.class)
+        || has(failure, CertPathValidatorException.class)) {
+      return "TLS with %s failed: its certificate has expired or is not from a trusted authority. Set the source's ssl_root_cert to that authority's PEM file."
+          .formatted(server());
+    }
     if (has(failure, GeneralSecurityException.class)
-        || said.matches("(?s).*(SSL|certificate|hostname).*")) {
+        || said.matches("(?s).*(SSL|certificate|hostname|key file).*")) {
       return "TLS with %s failed: %s. Check the source's ssl_mode, ssl_root_cert, ssl_cert and ssl_key."
           .formatted(server(), said);
     }

@@ -16,6 +16,19 @@ record Grants(Login login, String stateSchema) {
       Pattern.compile(
           "permission denied for (table|view|materialized view|foreign table|schema|database|function) (.+)");
 
+  private static final String TABLES =
+      """
+      select cast(c.oid as regclass) from pg_class c join pg_namespace n on n.oid = c.relnamespace
+      where c.relname = ? and not has_table_privilege(
+        c.oid, case when n.nspname = ? then 'delete' else 'select' end)
+      order by n.nspname
+      """;
+  private static final String FUNCTIONS =
+      """
+      select cast(oid as regprocedure) from pg_proc
+      where proname = ? and not has_function_privilege(oid, 'execute')
+      """;
+
   static String select(String user, List<String> tables) {
     return advice(
         user,
@@ -39,7 +52,7 @@ record Grants(Login login, String stateSchema) {
     String name = Names.sql(denied.group(2));
     return switch (denied.group(1)) {
       case "database" -> advise("create the schema " + stateSchema, "CREATE ON DATABASE " + name);
-      case "function" -> advise("call " + name, "EXECUTE ON FUNCTION " + name);
+      case "function" -> function(denied.group(2));
       case "schema" ->
           name.equals(stateSchema)
               ? advise("keep tables in schema " + name, "USAGE, CREATE ON SCHEMA " + name)
@@ -48,28 +61,29 @@ record Grants(Login login, String stateSchema) {
     };
   }
 
-  /** The server names a table without its schema, so the catalog has to supply that. */
+  private Optional<String> function(String name) {
+    return inCatalog(name, FUNCTIONS, name).stream()
+        .findFirst()
+        .flatMap(function -> advise("call " + function, "EXECUTE ON FUNCTION " + function));
+  }
+
   private Optional<String> table(String name) {
-    String candidates =
-        """
-        select format('%I.%I', n.nspname, c.relname)
-        from pg_class c join pg_namespace n on n.oid = c.relnamespace
-        where c.relname = ? and not has_table_privilege(
-          c.oid, case when n.nspname = ? then 'delete' else 'select' end)
-        order by 1
-        """;
-    List<String> tables;
-    try (Connection connection = login.connect(Map.of(), "")) {
-      tables = Statements.query(connection, candidates, row -> row.getString(1), name, stateSchema);
-    } catch (SQLException unreachable) {
-      tables = List.of(Names.sql(name));
-    }
+    List<String> tables = inCatalog(name, TABLES, name, stateSchema);
     if (tables.contains(stateSchema + "." + Names.sql(name))) {
       return advise(
           "use the tables in schema " + stateSchema, "ALL ON ALL TABLES IN SCHEMA " + stateSchema);
     }
     // With none, it is a view's owner who lacks the privilege.
     return tables.isEmpty() ? Optional.empty() : Optional.of(select(login.user(), tables));
+  }
+
+  /** The server names an object without its schema, so the catalog has to supply that. */
+  private List<String> inCatalog(String name, String query, Object... parameters) {
+    try (Connection connection = login.connect(Map.of(), "set search_path = ''")) {
+      return Statements.query(connection, query, row -> row.getString(1), parameters);
+    } catch (SQLException unreachable) {
+      return List.of(Names.sql(name));
+    }
   }
 
   private Optional<String> advise(String action, String privilege) {

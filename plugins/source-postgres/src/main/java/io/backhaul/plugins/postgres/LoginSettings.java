@@ -87,6 +87,8 @@ final class LoginSettings {
     properties.setProperty("sslmode", sslMode());
     // Given no password at all, the driver would look for one in the host's own ~/.pgpass.
     properties.setProperty("password", take("password"));
+    // Likewise, it would ask for a key's password on the terminal.
+    properties.setProperty("sslpassword", take("ssl_password"));
     // Without their underscores, the settings that remain are the driver's properties.
     values.forEach((key, value) -> properties.setProperty(key.replace("_", ""), value));
     return properties;
@@ -107,17 +109,18 @@ final class LoginSettings {
     if (values.getOrDefault("ssl_root_cert", "system").equals("system")) {
       values.remove("ssl_root_cert");
       if (mode.startsWith("verify")) {
-        trustTheRuntime();
+        trustTheRuntime(mode);
       }
     }
     // As in libpq, an authority that is named is checked against.
     return mode.equals("require") && values.containsKey("ssl_root_cert") ? "verify-ca" : mode;
   }
 
-  private void trustTheRuntime() {
+  private void trustTheRuntime(String mode) {
     values.put("sslfactory", DefaultJavaSSLFactory.class.getName());
-    if (values.containsKey("ssl_key")) {
-      mistakes.add(new Mistake("ssl_root_cert", "must name a file when ssl_key is used"));
+    // With public authorities, verify-ca would accept the certificate of any site at all.
+    if (values.containsKey("ssl_key") || mode.equals("verify-ca")) {
+      mistakes.add(new Mistake("ssl_root_cert", "must name a file with verify-ca or ssl_key"));
     }
   }
 

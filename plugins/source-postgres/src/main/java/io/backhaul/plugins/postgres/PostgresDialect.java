@@ -86,8 +86,11 @@ final class PostgresDialect implements Dialect {
   private String text(String type) {
     StoredType stored = StoredType.of(type);
     if (stored.array()) {
-      String elements = stored.kind() == Kind.FLOAT ? "{0}" : readable(type);
-      return COMPACT.formatted("to_json(" + elements + ")");
+      return switch (stored.kind()) {
+        case BYTES, DATE, TIMESTAMP, INSTANT -> arrayText(text(type.replace("[]", "")));
+        case FLOAT -> "cast(to_json({0}) as text)";
+        default -> COMPACT.formatted("to_json(" + readable(type) + ")");
+      };
     }
     return switch (stored.kind()) {
       // A plain cast would drop the padding.
@@ -101,6 +104,13 @@ final class PostgresDialect implements Dialect {
       case ADDRESS -> readable(type);
       default -> "cast({0} as text)";
     };
+  }
+
+  /** Keeps the shape that to_json gives an array, and puts our own text in each of its strings. */
+  private static String arrayText(String elementText) {
+    return "format(regexp_replace(cast(to_json({0}) as text), '\"[^\"]*\"', '\"%s\"', 'g'),"
+        + (" variadic array(select " + elementText.replace("{0}", "element"))
+        + " from unnest({0}) element where element is not null))";
   }
 
   /** Outside the years 1 to 9999, ISO 8601 has a sign, and it calls 1 BC the year 0. */

@@ -25,6 +25,7 @@ final class PostgresSession implements Session {
 
   /** Fixes how values are written, and suits the planner to a few large statements. */
   static String setup(String workMemory, String maintenanceMemory) {
+    // At this tuple cost a large join goes parallel, but a plain scan does not.
     // The last setting stops the query of a killed worker. Not every platform has it.
     return """
     set timezone = 'UTC';
@@ -37,7 +38,7 @@ final class PostgresSession implements Session {
     set idle_session_timeout = 0;
     set jit = off;
     set synchronize_seqscans = off;
-    set parallel_tuple_cost = 0.001;
+    set parallel_tuple_cost = 0.01;
     set default_statistics_target = 10;
     set work_mem = '%s';
     set maintenance_work_mem = '%s';
