@@ -10,7 +10,8 @@ import java.util.Optional;
 /**
  * A stored connection.
  *
- * @param digest changes whenever the definition does, {@code enabled} aside
+ * @param digest the same in every home. It changes whenever the definition does, {@code enabled}
+ *     and the values of secrets aside
  * @param mapping empty when the model's columns go under their own names
  * @param secrets every secret value in its target
  */

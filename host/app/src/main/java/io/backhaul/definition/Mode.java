@@ -1,5 +1,10 @@
 package io.backhaul.definition;
 
+import io.backhaul.spi.destination.Operation;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
 /** Which changes a connection sends. */
 public enum Mode {
   UPSERT,
@@ -7,5 +12,30 @@ public enum Mode {
   /** New keys only. */
   INSERT,
   /** Every row, every run. */
-  ALL
+  ALL;
+
+  /** As definitions spell it. */
+  public String word() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  static Mode of(String word) {
+    return valueOf(word.toUpperCase(Locale.ROOT));
+  }
+
+  boolean worksWith(Set<Operation> operations) {
+    return needsOneOf().stream().anyMatch(operations::contains);
+  }
+
+  String need() {
+    return String.join(" or ", needsOneOf().stream().map(Operation::word).toList());
+  }
+
+  private List<Operation> needsOneOf() {
+    return switch (this) {
+      case UPSERT, ALL -> List.of(Operation.INSERT, Operation.UPDATE);
+      case MIRROR -> List.of(Operation.DELETE);
+      case INSERT -> List.of(Operation.INSERT);
+    };
+  }
 }

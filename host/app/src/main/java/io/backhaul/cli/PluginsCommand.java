@@ -1,0 +1,51 @@
+package io.backhaul.cli;
+
+import io.backhaul.host.Host;
+import io.backhaul.plugin.PluginInfo;
+import io.backhaul.spi.Json;
+import jakarta.json.JsonArrayBuilder;
+import jakarta.json.JsonObject;
+import jakarta.json.JsonValue;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "plugins", description = "List plugins and their state.")
+final class PluginsCommand extends HostCommand {
+  @Option(names = "--json", description = "Print JSON, as the API does.")
+  boolean json;
+
+  @Override
+  int run(Host host) {
+    List<PluginInfo> plugins = host.plugins().list();
+    if (json) {
+      JsonArrayBuilder items = Json.array();
+      plugins.forEach(plugin -> items.add(json(plugin)));
+      out().println(Json.write(Json.object().add("items", items).addNull("next").build()));
+    } else {
+      Table table = new Table("ID", "VERSION", "STATE", "TYPES", "ERROR");
+      for (PluginInfo it : plugins) {
+        table.add(
+            it.id(),
+            it.version(),
+            it.state(),
+            String.join(", ", it.types()),
+            it.error().orElse(""));
+      }
+      table.print(out());
+    }
+    return ExitCode.COMPLETED;
+  }
+
+  private static JsonObject json(PluginInfo plugin) {
+    return Json.object()
+        .add("id", plugin.id())
+        .add("version", plugin.version())
+        .add("state", plugin.state())
+        .add("types", Json.PROVIDER.createArrayBuilder(plugin.types()))
+        .add(
+            "error",
+            plugin.error().<JsonValue>map(Json.PROVIDER::createValue).orElse(JsonValue.NULL))
+        .build();
+  }
+}

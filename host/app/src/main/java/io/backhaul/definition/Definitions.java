@@ -1,0 +1,220 @@
+package io.backhaul.definition;
+
+import io.backhaul.plugin.Plugins;
+import io.backhaul.spi.Json;
+import io.backhaul.store.SecretKey;
+import io.backhaul.store.Store;
+import jakarta.json.JsonObject;
+import jakarta.json.JsonObjectBuilder;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The one door to sources, destinations and connections. Contacts none of them, and is thread-safe.
+ * A method throws {@link InvalidDefinitionException}, having written nothing, or {@link
+ * UnknownDefinitionException} for an id that is not stored.
+ */
+public final class Definitions {
+  private final Store store;
+  private final SecretKey key;
+  private final Clock clock;
+  private final Review review;
+  private final DefinitionTable table;
+
+  public Definitions(Store store, SecretKey key, Plugins plugins, Clock clock) {
+    this.store = store;
+    this.key = key;
+    this.clock = clock;
+    review = new Review(plugins, key);
+    table = new DefinitionTable(store.sql(), key);
+  }
+
+  /** Saves everything that a YAML file defines, or nothing. Expands its variables. */
+  public List<Saved> apply(Path file, Map<String, String> environment) {
+    Problems problems = new Problems(Optional.of(file.toString()));
+    Node root = YamlReader.read(YamlText.of(file, problems), environment, problems);
+    return save(Revision.drafts(new Place(problems, "", root)), problems);
+  }
+
+  /** Saves one definition as it is given, expanding nothing. */
+  public Saved put(Kind kind, String id, JsonObject definition) {
+    Problems problems = new Problems(Optional.empty());
+    Name name = new Name(kind, id);
+    return save(Map.of(name, Place.of(name, definition, problems)), problems).get(0);
+  }
+
+  /** Removes one definition, unless a connection uses it. */
+  public void delete(Kind kind, String id) {
+    Name name = new Name(kind, id);
+    store.write(
+        sql -> {
+          DefinitionTable locked = new DefinitionTable(sql, key);
+          locked.get(name);
+          List<String> users = kind == Kind.CONNECTION ? List.of() : users(name, locked.all());
+          if (!users.isEmpty()) {
+            throw new Problems(Optional.empty())
+                .fatal(
+                    Node.NO_LINE,
+                    name.path(),
+                    "These connections use it: %s. Delete or change them first."
+                        .formatted(String.join(", ", users)));
+          }
+          locked.delete(name);
+          return name;
+        });
+  }
+
+  /** In alphabetical order. */
+  public List<String> ids(Kind kind) {
+    return table.ids(kind);
+  }
+
+  /** The kinds that have a definition of this id: at least one. */
+  public List<Kind> kinds(String id) {
+    List<Kind> kinds = Arrays.stream(Kind.values()).filter(it -> ids(it).contains(id)).toList();
+    if (kinds.isEmpty()) {
+      throw new UnknownDefinitionException(
+          "source, destination or connection",
+          id,
+          Arrays.stream(Kind.values()).flatMap(kind -> ids(kind).stream()).distinct().toList());
+    }
+    return kinds;
+  }
+
+  /** With its secrets masked. {@link #put} accepts it unchanged. */
+  public JsonObject get(Kind kind, String id) {
+    return table.get(new Name(kind, id)).masked();
+  }
+
+  /** The masked definitions of one kind, by id in alphabetical order. */
+  public JsonObject list(Kind kind) {
+    return section(kind, table.all());
+  }
+
+  /** Every definition, masked, as a file that {@link #apply} accepts unchanged. */
+  public String yaml() {
+    return file(table.all());
+  }
+
+  /** Likewise, the definitions of any kind that have this id. */
+  public String yaml(String id) {
+    Map<Name, Document> documents = new LinkedHashMap<>();
+    for (Kind kind : kinds(id)) {
+      Name name = new Name(kind, id);
+      documents.put(name, table.get(name));
+    }
+    return file(documents);
+  }
+
+  public SourceDefinition source(String id) {
+    Problems problems = new Problems(Optional.empty());
+    Review.OfSource source = loadSource(new Name(Kind.SOURCE, id), problems);
+    problems.throwIfAny();
+    return source.definition().orElseThrow();
+  }
+
+  public DestinationDefinition destination(String id) {
+    Problems problems = new Problems(Optional.empty());
+    Review.OfDestination destination = loadDestination(new Name(Kind.DESTINATION, id), problems);
+    problems.throwIfAny();
+    return destination.definition().orElseThrow();
+  }
+
+  /** Validates all three parts again, since a plugin may have changed since they were saved. */
+  public Pipeline pipeline(String connectionId) {
+    Problems problems = new Problems(Optional.empty());
+    Name name = new Name(Kind.CONNECTION, connectionId);
+    Document document = table.get(name);
+    Review.OfSource source = loadSource(document.reference(Kind.SOURCE), problems);
+    Review.OfDestination destination =
+        loadDestination(document.reference(Kind.DESTINATION), problems);
+    Review.OfConnection connection =
+        review.connection(
+            connectionId,
+            Place.of(name, document.revealed(), problems),
+            Optional.empty(),
+            Optional.of(destination));
+    problems.throwIfAny();
+    return new Pipeline(
+        connection.definition().orElseThrow(),
+        source.definition().orElseThrow(),
+        destination.definition().orElseThrow(),
+        connection.target().orElseThrow());
+  }
+
+  private Review.OfSource loadSource(Name name, Problems problems) {
+    Place place = Place.of(name, table.get(name).revealed(), problems);
+    return review.source(name.id(), place, Optional.empty());
+  }
+
+  private Review.OfDestination loadDestination(Name name, Problems problems) {
+    Place place = Place.of(name, table.get(name).revealed(), problems);
+    return review.destination(name.id(), place, Optional.empty());
+  }
+
+  /**
+   * Validates within the transaction, so that no other writer can remove what a draft refers to.
+   * Reading every definition first also keeps a second secret key out of the store.
+   */
+  private List<Saved> save(Map<Name, Place> drafts, Problems problems) {
+    return store.write(
+        sql -> {
+          DefinitionTable locked = new DefinitionTable(sql, key);
+          Map<Name, Document> stored = locked.all();
+          Map<Name, Document> documents = new Revision(review, stored, drafts).documents();
+          problems.throwIfAny();
+          List<Saved> saved = new ArrayList<>();
+          documents.forEach(
+              (name, document) -> {
+                Saved.Effect effect = effect(Optional.ofNullable(stored.get(name)), document);
+                if (effect != Saved.Effect.UNCHANGED) {
+                  locked.put(name, document, clock.instant());
+                }
+                saved.add(new Saved(name.kind(), name.id(), effect));
+              });
+          return List.copyOf(saved);
+        });
+  }
+
+  private static Saved.Effect effect(Optional<Document> before, Document after) {
+    return before
+        .map(it -> it.sameAs(after) ? Saved.Effect.UNCHANGED : Saved.Effect.UPDATED)
+        .orElse(Saved.Effect.CREATED);
+  }
+
+  private static List<String> users(Name used, Map<Name, Document> stored) {
+    return stored.entrySet().stream()
+        .filter(it -> it.getKey().kind() == Kind.CONNECTION)
+        .filter(it -> it.getValue().reference(used.kind()).equals(used))
+        .map(it -> it.getKey().id())
+        .toList();
+  }
+
+  private static String file(Map<Name, Document> documents) {
+    JsonObjectBuilder file = Json.object();
+    for (Kind kind : Kind.values()) {
+      JsonObject section = section(kind, documents);
+      if (!section.isEmpty()) {
+        file.add(kind.plural(), section);
+      }
+    }
+    return YamlWriter.write(file.build());
+  }
+
+  private static JsonObject section(Kind kind, Map<Name, Document> documents) {
+    JsonObjectBuilder section = Json.object();
+    documents.forEach(
+        (name, document) -> {
+          if (name.kind() == kind) {
+            section.add(name.id(), document.masked());
+          }
+        });
+    return section.build();
+  }
+}

@@ -1,0 +1,13 @@
+<configuration>
+  <!-- Standard output carries only what a command prints, so that scripts can read it. -->
+  <appender name="stderr" class="ch.qos.logback.core.ConsoleAppender">
+    <target>System.err</target>
+    <encoder>
+      <charset>UTF-8</charset>
+      <pattern>%d{yyyy-MM-dd'T'HH:mm:ss.SSSX,UTC} %level %logger{0}: %msg%n</pattern>
+    </encoder>
+  </appender>
+  <root level="WARN">
+    <appender-ref ref="stderr"/>
+  </root>
+</configuration>
