@@ -9,4 +9,12 @@
   </parent>
   <artifactId>destination-http</artifactId>
   <description>Sends rows to any HTTP API.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.wiremock</groupId>
+      <artifactId>wiremock-standalone</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 </project>
