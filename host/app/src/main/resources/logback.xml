@@ -7,6 +7,8 @@
       <pattern>%d{yyyy-MM-dd'T'HH:mm:ss.SSSX,UTC} %level %logger{0}: %msg%n</pattern>
     </encoder>
   </appender>
+  <!-- A plugin that fails is listed with its reason, which needs no stack trace. -->
+  <logger name="org.pf4j" level="OFF"/>
   <root level="WARN">
     <appender-ref ref="stderr"/>
   </root>
