@@ -91,17 +91,27 @@ final class YamlText {
   }
 
   private String advice(int line) {
-    String content = text.lines().skip(Math.max(0, line - 1)).findFirst().orElse("");
-    if (content.contains("\t")) {
-      return "The line has a tab: use spaces instead.";
+    String content = content(line);
+    // The parser often notices a bad separator only on the line after it.
+    for (int near = line; near >= line - 1; near--) {
+      if (content(near).contains("\t")) {
+        return "Line " + near + " has a tab: use spaces instead.";
+      }
+      if (content(near).contains("\u00a0")) {
+        return "Line " + near + " has a no-break space (U+00A0): use plain spaces instead.";
+      }
     }
-    if (content.contains("\u00a0")) {
-      return "The line has a no-break space (U+00A0): use plain spaces instead.";
+    if (content.startsWith("```")) {
+      return "Remove the Markdown fences around it.";
     }
     if (content.contains("{{") || content.contains("${")) {
       return QUOTE_PLACEHOLDERS;
     }
     return "Check the indentation, the space after each colon, and that quotes and brackets close."
         + " Put single quotes around a value that holds punctuation.";
+  }
+
+  private String content(int line) {
+    return line < 1 ? "" : text.lines().skip(line - 1).findFirst().orElse("");
   }
 }

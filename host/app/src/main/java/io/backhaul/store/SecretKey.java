@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.security.GeneralSecurityException;
+import java.security.ProviderException;
 import java.security.SecureRandom;
 import java.util.Base64;
 import java.util.HexFormat;
@@ -34,8 +35,8 @@ public final class SecretKey {
   private static final int SHORTEST = 32;
   private static final int NONCE_BYTES = 12;
   private static final String REMEDY =
-      " Restore the original key, as that file or in BACKHAUL_SECRET_KEY. If it is lost, apply your"
-          + " definitions in a new home: what has been synced is recorded in the warehouse.";
+      " Restore the original key, as secret.key in the home or in BACKHAUL_SECRET_KEY. If it is lost,"
+          + " apply your definitions in a new home: what has been synced is recorded in the warehouse.";
 
   private final Home home;
   private final Path file;
@@ -80,10 +81,10 @@ public final class SecretKey {
           cipher(Cipher.DECRYPT_MODE, bytes, label)
               .doFinal(bytes, NONCE_BYTES, bytes.length - NONCE_BYTES),
           UTF_8);
-    } catch (GeneralSecurityException | IllegalArgumentException e) {
+    } catch (GeneralSecurityException | ProviderException | IllegalArgumentException e) {
       throw new SyncException(
-          "The key in %s cannot decrypt %s: it was saved with another key, or is damaged. A home keeps its own key in %s.%s"
-              .formatted(origin(), label, file, REMEDY),
+          "The key in %s cannot decrypt %s: it was saved with another key, or is damaged.%s"
+              .formatted(origin(), label, REMEDY),
           e);
     }
   }
