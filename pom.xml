@@ -285,6 +285,9 @@
     <!-- The formatter, Error Prone on all code and NullAway on source, with warnings as errors. -->
     <profile>
       <id>lint</id>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -302,7 +305,7 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
+              <showWarnings>true</showWarnings>
               <compilerArgs>
                 <arg>-Xlint:all,-processing,-serial,-classfile,-try,-path</arg>
                 <arg>-XDcompilePolicy=simple</arg>

@@ -162,6 +162,15 @@
                 <url>${warehouse.url}</url>
               </jdbc>
               <generator>
+                <database>
+                  <!-- The host maps this name to each source's state schema. -->
+                  <schemata>
+                    <schema>
+                      <inputSchema/>
+                      <outputSchema>state_schema</outputSchema>
+                    </schema>
+                  </schemata>
+                </database>
                 <target>
                   <packageName>io.backhaul.sql.warehouse</packageName>
                 </target>

@@ -3,26 +3,23 @@
 -- The tables that all connections share in a source's state schema. docs/architecture.md says how
 -- they work together. Changesets without "dbms" also run on the scratch database of the build.
 
---property name:serial value:integer generated always as identity dbms:postgresql
---property name:serial value:integer dbms:sqlite
---property name:key value:text collate "C" dbms:postgresql
---property name:key value:text dbms:sqlite
-
 --changeset backhaul:1-state
 create table sync_state (
   connection_id text not null primary key,
   -- The run that may write. Every transaction checks it, so a replaced run can commit nothing.
   fence         text not null,
-  -- Table names, layout, destination identity and checkpoint, as JSON. Null until the first diff.
-  state         text,
+  -- The run that holds the connection's state. Null before the first diff and after a reset.
+  last_run      integer,
   -- What the destination's plugin asked to remember, as JSON.
   memory        text
 );
 
 create table sync_run (
-  run_no          ${serial} not null primary key,
+  run_no          integer     not null primary key,
   connection_id   text        not null,
   sync_run_id     text        not null unique,
+  -- Names the connection's own tables, which a reset replaces.
+  state_id        text        not null,
   started_at      timestamptz not null,
   finished_at     timestamptz,
   -- The state as this run left it, and the counts of its diff, as JSON.
@@ -38,19 +35,20 @@ create table sync_run (
   in_log          boolean     not null,
   in_failures     boolean     not null,
   has_snapshot    boolean     not null,
-  has_values      boolean     not null
+  has_values      boolean     not null,
+  has_operations  boolean     not null
 );
 create index sync_run_by_connection on sync_run (connection_id, run_no);
 
 -- What each run set out to do. An id is run_no * 2^32 plus the operation's place in the run.
 create table sync_operation (
-  id          bigint   not null,
+  id          bigint   not null primary key,
   operation   smallint not null,
   -- What was known of the record before: 0 absent, 1 maybe there, 2 there.
   presence    smallint not null,
-  primary_key ${key},
+  primary_key text,
   -- The match value, where the destination knows records by one.
-  identity    ${key},
+  identity    text,
   -- The row version to send, when this operation did not write it.
   version     bigint,
   -- Set for an operation that is not to be sent: 'skipped', 'held' or 'invalid'.
@@ -62,8 +60,8 @@ create table sync_operation (
 -- Only the outcomes that paid_before does not imply.
 create table sync_outcome (
   id           bigint      not null primary key,
-  operation    smallint    not null,
-  primary_key  ${key},
+  operation    smallint,
+  primary_key  text,
   outcome      text        not null,
   -- An attempt may have been applied.
   landed       boolean     not null,
@@ -76,9 +74,9 @@ create table sync_outcome (
 );
 
 --changeset backhaul:2-log dbms:postgresql
--- A block range index costs a first sync almost nothing, and a run's operations lie together.
-create index sync_operation_by_id on sync_operation using brin (id int8_minmax_multi_ops)
-  with (pages_per_range = 32, autosummarize = on);
+alter table sync_run alter run_no add generated always as identity;
+alter table sync_operation alter primary_key type text collate "C", alter identity type text collate "C";
+alter table sync_outcome alter primary_key type text collate "C";
 
 create view sync_log as
 select r.connection_id,

@@ -1,0 +1,56 @@
+package io.backhaul.sync;
+
+import java.time.Duration;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** A background thread whose failures are reported rather than lost. */
+public final class Ticker implements AutoCloseable {
+  private final ScheduledExecutorService thread;
+  private final Consumer<Throwable> onFailure;
+
+  public Ticker(String name, Consumer<Throwable> onFailure) {
+    this.onFailure = onFailure;
+    thread =
+        Executors.newSingleThreadScheduledExecutor(
+            work -> {
+              Thread daemon = new Thread(work, name);
+              daemon.setDaemon(true);
+              return daemon;
+            });
+  }
+
+  public Ticker once(Runnable work) {
+    thread.execute(() -> guarded(work));
+    return this;
+  }
+
+  /** Carries on after a failure. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The work cannot fail.
+  public Ticker every(Duration period, Runnable work) {
+    long nanos = period.toNanos();
+    thread.scheduleWithFixedDelay(() -> guarded(work), nanos, nanos, TimeUnit.NANOSECONDS);
+    return this;
+  }
+
+  /** Waits for the work in hand. */
+  @Override
+  public void close() {
+    thread.shutdown();
+    try {
+      thread.awaitTermination(Long.MAX_VALUE, TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void guarded(Runnable work) {
+    try {
+      work.run();
+    } catch (RuntimeException | Error e) {
+      onFailure.accept(e);
+    }
+  }
+}

@@ -1,0 +1,66 @@
+package io.backhaul.warehouse;
+
+import io.backhaul.definition.Pipeline;
+import io.backhaul.spi.destination.Operation;
+import io.backhaul.sync.OwedRow;
+import io.backhaul.sync.Scope;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jooq.Table;
+import org.jooq.impl.DSL;
+
+/**
+ * What the next run would do, found in a transaction that is rolled back.
+ *
+ * @param samples a few rows of each wave
+ */
+public record DryRun(Diff diff, List<List<OwedRow>> samples) {
+  private static final int SAMPLE_ROWS = 3;
+
+  public static DryRun of(Warehouse warehouse, Pipeline pipeline, Scope scope, Instant now) {
+    boolean ready = StateSchema.ready(warehouse);
+    Reading reading = new Reading(warehouse, pipeline, scope, ready, Optional.empty(), now);
+    List<List<OwedRow>> samples = new ArrayList<>();
+    for (Diff.Wave wave : reading.changes.diff().waves()) {
+      Table<?> rows = reading.changes.sample(wave.operation(), SAMPLE_ROWS);
+      samples.add(read(warehouse, reading.binding.layout, rows, wave.operation()));
+    }
+    warehouse.rollback();
+    return new DryRun(reading.changes.diff(), samples);
+  }
+
+  /** Proves that a source's login works and can keep state, and leaves nothing behind. */
+  public static void checkSource(Warehouse warehouse) {
+    StateSchema.ready(warehouse);
+    warehouse.run(() -> warehouse.session().jdbc().setAutoCommit(false));
+    StateSchema.create(warehouse);
+    warehouse.scratch("probe", DSL.selectOne());
+    warehouse.rollback();
+  }
+
+  private static List<OwedRow> read(
+      Warehouse warehouse, Layout layout, Table<?> rows, Operation operation) {
+    List<OwedRow> sample = new ArrayList<>();
+    new VersionReader(warehouse, layout)
+        .read(
+            rows,
+            List.of(Columns.at(rows, Columns.KEY)),
+            false,
+            true,
+            (row, payload) -> {
+              if (payload.unfit().isEmpty()) {
+                sample.add(
+                    new OwedRow(
+                        sample.size(),
+                        row.text(0),
+                        operation,
+                        operation != Operation.INSERT,
+                        OwedRow.Trouble.NONE,
+                        payload.json()));
+              }
+            });
+    return sample;
+  }
+}

@@ -1,0 +1,320 @@
+package io.backhaul.warehouse;
+
+import static io.backhaul.sql.warehouse.Tables.SYNC_OPERATION;
+import static io.backhaul.sql.warehouse.Tables.SYNC_OUTCOME;
+import static io.backhaul.sql.warehouse.Tables.SYNC_RUN;
+import static io.backhaul.sql.warehouse.Tables.SYNC_STATE;
+
+import io.backhaul.definition.ConnectionDefinition.Retention;
+import io.backhaul.definition.Mode;
+import io.backhaul.definition.Pipeline;
+import io.backhaul.sync.Failure;
+import io.backhaul.sync.OutcomeGroup;
+import io.backhaul.sync.Records;
+import io.backhaul.sync.RowStatus;
+import io.backhaul.sync.Scope;
+import io.backhaul.sync.Stop;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import org.jooq.Field;
+
+/** Every change to a connection's state, each in one fenced transaction. */
+public final class Ledger {
+  /**
+   * The outcomes that a run has journaled.
+   *
+   * @param settledBefore the first position that has no outcome in these groups
+   * @param group reads a group, by its index
+   */
+  public record Journaled(int groups, int settledBefore, IntFunction<OutcomeGroup> group) {}
+
+  /** What a run asks of its diff. */
+  public record Order(String runId, Scope scope, Optional<String> approves, Instant startedAt) {}
+
+  /** The changes that a run has counted and the destination has not confirmed. */
+  public record Owed(long upserts, long deletes) {}
+
+  private record Memory(Map<String, String> facts) {}
+
+  private static final int LOAD_ROWS = 20_000;
+
+  private final Warehouse warehouse;
+  private final Fence fence;
+
+  public Ledger(Warehouse warehouse, Fence fence) {
+    this.warehouse = warehouse;
+    this.fence = fence;
+  }
+
+  /** Migrates the state schema if need be, and shuts out earlier holders. */
+  public void takeOver(Stop stop) {
+    StateSchema.migrate(warehouse, stop);
+    fence.raise(warehouse);
+  }
+
+  /** Whether the source has ever kept state. */
+  public boolean exists() {
+    return StateSchema.started(warehouse);
+  }
+
+  public Optional<RecordedRun> last() {
+    return RecordedRun.last(warehouse, fence.connection());
+  }
+
+  public Optional<RecordedRun> find(String runId) {
+    return fence.raised() ? RecordedRun.byId(warehouse, runId) : RecordedRun.find(warehouse, runId);
+  }
+
+  /** Reads the model and records its new versions and debts, all or nothing. */
+  public RecordedRun diff(Pipeline pipeline, Order order, Instant now) {
+    last().ifPresent(run -> run.tables(warehouse).indexCurrent());
+    Reading reading = new Reading(warehouse, pipeline, order.scope(), true, order.approves(), now);
+    return fence.transaction(warehouse, () -> record(pipeline, order, reading));
+  }
+
+  /** Does what a first load left for later, unless it has been done. */
+  public void completeLoad(RecordedRun run) {
+    if (!run.diff().loaded()) {
+      return;
+    }
+    fence.transaction(
+        warehouse,
+        () -> {
+          var o = SYNC_OPERATION;
+          if (!warehouse.sql().fetchExists(o, o.ID.eq(run.firstId()))) {
+            warehouse
+                .sql()
+                .insertInto(o, o.fields())
+                .select(FirstLoad.operations(warehouse, run))
+                .execute();
+            warehouse.analyze(o, run.diff().added());
+          }
+          return run;
+        });
+  }
+
+  public void index(RecordedRun run) {
+    if (run.diff().loaded()) {
+      StateTables tables = run.tables(warehouse);
+      tables.indexCurrent();
+      warehouse.analyze(tables.current, run.diff().added());
+    }
+  }
+
+  /** Records that a worker died during this run. */
+  public void doubt(RecordedRun run) {
+    fence.transaction(warehouse, () -> set(run, SYNC_RUN.UNCERTAIN, true));
+  }
+
+  /** Pays the debts that these outcomes confirm, and records the failures. */
+  public void fold(RecordedRun run, Journaled journal, Map<String, String> memory) {
+    fence.transaction(warehouse, () -> write(run, journal, memory));
+  }
+
+  /**
+   * Folds for the last time.
+   *
+   * @param broken whether the destination failed as a whole, so that no rejection is a row's fault
+   */
+  public void close(
+      RecordedRun run, Journaled journal, Map<String, String> memory, boolean broken, Instant at) {
+    completeLoad(run);
+    fence.transaction(
+        warehouse,
+        () -> {
+          write(run, journal, memory);
+          if (broken) {
+            warehouse
+                .sql()
+                .update(SYNC_OUTCOME)
+                .set(SYNC_OUTCOME.JUDGED, false)
+                .where(Columns.inRun(SYNC_OUTCOME.ID, run.number()), SYNC_OUTCOME.JUDGED.isTrue())
+                .execute();
+          }
+          return set(run, SYNC_RUN.FINISHED_AT, at);
+        });
+  }
+
+  public Map<String, String> memory() {
+    String json =
+        warehouse
+            .sql()
+            .fetchValue(SYNC_STATE.MEMORY, SYNC_STATE.CONNECTION_ID.eq(fence.connection()));
+    return json == null ? Map.of() : Records.read(json, Memory.class).facts();
+  }
+
+  public Owed owed() {
+    return last()
+        .map(
+            run ->
+                new Owed(
+                    Outstanding.count(warehouse, run, Columns.OPERATION.ne(Columns.DELETE)),
+                    Outstanding.count(warehouse, run, Columns.OPERATION.eq(Columns.DELETE))))
+        .orElse(new Owed(0, 0));
+  }
+
+  /** Forgets the state. Its tables stay for as long as exports and snapshots need them. */
+  public void reset() {
+    fence.transaction(
+        warehouse,
+        () ->
+            warehouse
+                .sql()
+                .update(SYNC_STATE)
+                .setNull(SYNC_STATE.LAST_RUN)
+                .setNull(SYNC_STATE.MEMORY)
+                .where(SYNC_STATE.CONNECTION_ID.eq(fence.connection()))
+                .execute());
+  }
+
+  /** Drops what the settings no longer keep. */
+  public void prune(Retention retention, Instant now) {
+    Pruning pruning = new Pruning(warehouse, fence.connection(), last());
+    fence.transaction(warehouse, () -> pruning.expire(retention, now));
+    pruning.reclaim();
+  }
+
+  /** Forgets the state and drops the connection's own tables and views. The log stays. */
+  public void retire() {
+    reset();
+    fence.transaction(
+        warehouse, () -> new Pruning(warehouse, fence.connection(), Optional.empty()).retire());
+  }
+
+  private RecordedRun record(Pipeline pipeline, Order order, Reading reading) {
+    Retention retention = pipeline.connection().retention();
+    String stateId = reading.last.map(RecordedRun::stateId).orElse(order.runId());
+    var r = SYNC_RUN;
+    warehouse
+        .sql()
+        .insertInto(r)
+        .set(r.CONNECTION_ID, fence.connection())
+        .set(r.SYNC_RUN_ID, order.runId())
+        .set(r.STATE_ID, stateId)
+        .set(r.STARTED_AT, order.startedAt())
+        .set(r.STATE, "")
+        .set(r.DIFF, Records.write(reading.changes.diff()))
+        .set(r.PAID_BEFORE, 0L)
+        .set(r.FOLDED, 0)
+        .set(r.UNCERTAIN, false)
+        .set(r.IN_LOG, retention.log())
+        .set(r.IN_FAILURES, retention.failures())
+        .set(r.HAS_SNAPSHOT, retention.snapshots())
+        .set(r.HAS_VALUES, true)
+        .set(r.HAS_OPERATIONS, true)
+        .execute();
+    int runNo = warehouse.sql().fetchValue(r.RUN_NO, r.SYNC_RUN_ID.eq(order.runId()));
+    StateTables tables = new StateTables(warehouse, fence.connection(), stateId);
+    Views views = new Views(warehouse, fence.connection());
+    if (reading.last.isPresent()) {
+      tables.addSlots(reading.last.get().state().layout(), reading.binding.layout);
+    } else {
+      tables.create(reading.binding.layout);
+      views.createFailures();
+    }
+    State state = reading.next(reading.changes.record(tables, runNo, retention.failures()));
+    warehouse
+        .sql()
+        .update(r)
+        .set(r.STATE, Records.write(state))
+        .set(r.PAID_BEFORE, Columns.firstId(runNo))
+        .where(r.RUN_NO.eq(runNo))
+        .execute();
+    warehouse
+        .sql()
+        .update(SYNC_STATE)
+        .set(SYNC_STATE.LAST_RUN, runNo)
+        .where(SYNC_STATE.CONNECTION_ID.eq(fence.connection()))
+        .execute();
+    RecordedRun run = find(order.runId()).orElseThrow();
+    if (retention.snapshots()) {
+      views.createSnapshot(run, pipeline.connection().mode() == Mode.MIRROR);
+    }
+    warehouse.dropScratch();
+    return run;
+  }
+
+  private int write(RecordedRun run, Journaled journal, Map<String, String> memory) {
+    int folded = warehouse.sql().fetchValue(SYNC_RUN.FOLDED, SYNC_RUN.RUN_NO.eq(run.number()));
+    if (journal.groups() <= folded) {
+      return 0;
+    }
+    List<Object[]> rows = new ArrayList<>();
+    long written = 0;
+    for (int index = folded; index < journal.groups(); index++) {
+      OutcomeGroup group = journal.group().apply(index);
+      group.failures().forEach(it -> it.rows().forEach(row -> rows.add(failed(run, it, row))));
+      for (OutcomeGroup.Span span : group.delivered()) {
+        for (int at = Math.max(span.from(), journal.settledBefore()); at < span.to(); at++) {
+          rows.add(succeeded(run, at));
+        }
+      }
+      if (rows.size() >= LOAD_ROWS || !group.failures().isEmpty()) {
+        written += load(rows);
+      }
+    }
+    warehouse.analyze(SYNC_OUTCOME, written + load(rows));
+    if (!memory.isEmpty()) {
+      warehouse
+          .sql()
+          .update(SYNC_STATE)
+          .set(SYNC_STATE.MEMORY, Records.write(new Memory(memory)))
+          .where(SYNC_STATE.CONNECTION_ID.eq(fence.connection()))
+          .execute();
+    }
+    return warehouse
+        .sql()
+        .update(SYNC_RUN)
+        .set(SYNC_RUN.FOLDED, journal.groups())
+        .set(SYNC_RUN.PAID_BEFORE, run.firstId() + journal.settledBefore())
+        .where(SYNC_RUN.RUN_NO.eq(run.number()))
+        .execute();
+  }
+
+  private int load(List<Object[]> rows) {
+    int count = rows.size();
+    if (count > 0) {
+      List<String> columns = Arrays.stream(SYNC_OUTCOME.fields()).map(Field::getName).toList();
+      warehouse.run(
+          () -> warehouse.session().load(warehouse.sql().render(SYNC_OUTCOME), columns, rows));
+      rows.clear();
+    }
+    return count;
+  }
+
+  private static Object[] failed(RecordedRun run, Failure failure, Failure.Row row) {
+    return new Object[] {
+      run.firstId() + row.position(),
+      Columns.number(row.operation()),
+      row.key(),
+      Records.word(failure.status()),
+      failure.landed(),
+      failure.judged(),
+      failure.code().orElse(null),
+      failure.origin().map(Records::word).orElse(null),
+      failure.reason().orElse(null),
+      failure.at()
+    };
+  }
+
+  private static Object[] succeeded(RecordedRun run, int position) {
+    String outcome = Records.word(RowStatus.SUCCEEDED);
+    return new Object[] {
+      run.firstId() + position, null, null, outcome, true, false, null, null, null, null
+    };
+  }
+
+  private <T> int set(RecordedRun run, Field<T> column, T value) {
+    return warehouse
+        .sql()
+        .update(SYNC_RUN)
+        .set(column, value)
+        .where(SYNC_RUN.RUN_NO.eq(run.number()))
+        .execute();
+  }
+}

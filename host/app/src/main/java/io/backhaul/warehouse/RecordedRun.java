@@ -1,0 +1,90 @@
+package io.backhaul.warehouse;
+
+import static io.backhaul.sql.warehouse.Tables.SYNC_RUN;
+import static io.backhaul.sql.warehouse.Tables.SYNC_STATE;
+
+import io.backhaul.definition.Pipeline;
+import io.backhaul.sql.warehouse.tables.records.SyncRunRecord;
+import io.backhaul.sync.Records;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jooq.Condition;
+import org.jooq.impl.DSL;
+
+/**
+ * A run whose diff is in the warehouse.
+ *
+ * @param closed whether its outcomes are final
+ * @param uncertain whether a worker died during it, so that any unsent row may have been sent
+ */
+public record RecordedRun(
+    int number,
+    String id,
+    String connection,
+    String stateId,
+    State state,
+    Diff diff,
+    long paidBefore,
+    boolean closed,
+    boolean uncertain,
+    boolean hasValues) {
+
+  /** Empty if the run stopped before its diff, or retention has removed it. */
+  public static Optional<RecordedRun> find(Warehouse warehouse, String runId) {
+    return StateSchema.ready(warehouse) ? byId(warehouse, runId) : Optional.empty();
+  }
+
+  static Optional<RecordedRun> byId(Warehouse warehouse, String runId) {
+    return where(warehouse, SYNC_RUN.SYNC_RUN_ID.eq(runId));
+  }
+
+  /** The run that holds the connection's state. */
+  static Optional<RecordedRun> last(Warehouse warehouse, String connection) {
+    return where(
+        warehouse,
+        SYNC_RUN.RUN_NO.eq(
+            DSL.select(SYNC_STATE.LAST_RUN)
+                .from(SYNC_STATE)
+                .where(SYNC_STATE.CONNECTION_ID.eq(connection))));
+  }
+
+  private static Optional<RecordedRun> where(Warehouse warehouse, Condition condition) {
+    return warehouse.sql().fetchOptional(SYNC_RUN, condition).map(RecordedRun::of);
+  }
+
+  static RecordedRun of(SyncRunRecord row) {
+    return new RecordedRun(
+        row.getRunNo(),
+        row.getSyncRunId(),
+        row.getConnectionId(),
+        row.getStateId(),
+        Records.read(row.getState(), State.class),
+        Records.read(row.getDiff(), Diff.class),
+        row.getPaidBefore(),
+        row.getFinishedAt() != null,
+        row.getUncertain(),
+        row.getHasValues());
+  }
+
+  /** Whether neither the connection nor the destination's identity has changed since the diff. */
+  public boolean fits(Pipeline pipeline) {
+    Map<String, String> destination = new HashMap<>(state.identity());
+    destination.remove(Binding.KEY_LABEL);
+    return state.definition().equals(pipeline.connection().digest())
+        && destination.equals(Binding.destination(pipeline));
+  }
+
+  /** How many of its first operations have an outcome in the warehouse. */
+  public long settled() {
+    return paidBefore - firstId();
+  }
+
+  long firstId() {
+    return Columns.firstId(number);
+  }
+
+  StateTables tables(Warehouse warehouse) {
+    return new StateTables(warehouse, connection, stateId);
+  }
+}

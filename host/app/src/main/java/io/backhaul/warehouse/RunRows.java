@@ -1,0 +1,196 @@
+package io.backhaul.warehouse;
+
+import static io.backhaul.sql.warehouse.Tables.SYNC_OPERATION;
+import static io.backhaul.sql.warehouse.Tables.SYNC_OUTCOME;
+import static io.backhaul.warehouse.Columns.DELETE;
+import static io.backhaul.warehouse.Columns.KEY;
+import static io.backhaul.warehouse.Columns.OPERATION;
+import static io.backhaul.warehouse.Columns.PRESENCE;
+import static io.backhaul.warehouse.Columns.TROUBLE;
+import static io.backhaul.warehouse.Columns.VERSION;
+import static io.backhaul.warehouse.Columns.at;
+import static io.backhaul.warehouse.Columns.code;
+import static io.backhaul.warehouse.Columns.column;
+import static io.backhaul.warehouse.Columns.none;
+import static io.backhaul.warehouse.StateTables.all;
+import static io.backhaul.warehouse.StateTables.concat;
+import static org.jooq.impl.DSL.coalesce;
+import static org.jooq.impl.DSL.inline;
+import static org.jooq.impl.DSL.notExists;
+import static org.jooq.impl.DSL.select;
+import static org.jooq.impl.DSL.selectOne;
+import static org.jooq.impl.DSL.when;
+
+import io.backhaul.spi.destination.Operation;
+import io.backhaul.spi.source.Row;
+import io.backhaul.sync.OwedRow;
+import io.backhaul.sync.OwedRow.Trouble;
+import io.backhaul.sync.Records;
+import io.backhaul.sync.RowStatus;
+import io.backhaul.warehouse.Columns.Presence;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import org.jooq.Condition;
+import org.jooq.Field;
+import org.jooq.Record;
+import org.jooq.Select;
+import org.jooq.Table;
+import org.jooq.impl.DSL;
+import org.jooq.impl.SQLDataType;
+
+/** A run's operations with the values that they had in that run, for sending and for exports. */
+public final class RunRows {
+  /** An operation and what became of it. The key is empty for a row whose key was NULL. */
+  public record Logged(Optional<String> key, Result result) {}
+
+  public record Result(
+      Operation operation,
+      RowStatus status,
+      Optional<String> errorCode,
+      Optional<String> errorOrigin,
+      Optional<String> errorReason) {}
+
+  private static final Field<Long> ID = column("id", SQLDataType.BIGINT);
+  private static final Field<String> VERDICT = column("verdict", SQLDataType.VARCHAR);
+  private static final Operation[] OPERATIONS = Operation.values();
+  private static final Trouble[] TROUBLES = Trouble.values();
+  private static final String SUCCEEDED = Records.word(RowStatus.SUCCEEDED);
+
+  private final RecordedRun run;
+  private final StateTables tables;
+  private final VersionReader reader;
+
+  public RunRows(Warehouse warehouse, RecordedRun run) {
+    this.run = run;
+    tables = run.tables(warehouse);
+    reader = new VersionReader(warehouse, run.state().layout());
+  }
+
+  /** Streams a wave, each row with the reason why it is unfit, if it is. */
+  public void toSend(Diff.Wave wave, BiConsumer<OwedRow, Optional<String>> consumer) {
+    boolean deletes = wave.operation() == Operation.DELETE;
+    Table<?> versions = deletes ? tables.history : tables.current;
+    long first = run.firstId() + wave.first();
+    Condition which = deletes && run.diff().matched() ? replacementsDelivered() : DSL.noCondition();
+    Table<?> rows = rows(versions, first, first + wave.count(), which).asTable("r");
+    // Three small facts travel as one column, since each column costs every row.
+    Field<Long> flags =
+        at(rows, ID)
+            .minus(run.firstId())
+            .times(16)
+            .plus(at(rows, TROUBLE).times(4))
+            .plus(at(rows, PRESENCE));
+    reader.read(
+        rows,
+        List.of(flags, at(rows, KEY)),
+        !run.diff().loaded(),
+        reader.mayBeLarge(versions),
+        (row, payload) -> {
+          long facts = row.integer(0);
+          consumer.accept(
+              new OwedRow(
+                  (int) (facts / 16),
+                  row.text(1),
+                  wave.operation(),
+                  run.uncertain() || facts % 4 != Columns.number(Presence.ABSENT),
+                  TROUBLES[(int) (facts / 4 % 4)],
+                  payload.json()),
+              payload.unfit());
+        });
+  }
+
+  /** Streams the run's operations, or only those that were rejected or invalid. */
+  public void export(boolean errorsOnly, BiConsumer<Logged, Payload> consumer) {
+    var x = SYNC_OUTCOME;
+    long end = Columns.firstId(run.number() + 1);
+    Table<?> r =
+        rows(tables.current, run.firstId(), end, DSL.noCondition())
+            .unionAll(rows(tables.history, run.firstId(), end, DSL.noCondition()))
+            .asTable("r");
+    Field<String> status =
+        when(x.OUTCOME.isNotNull(), x.OUTCOME)
+            .when(at(r, VERDICT).eq(Debts.SKIPPED), inline(Debts.SKIPPED))
+            .when(at(r, ID).lt(run.paidBefore()), inline(SUCCEEDED))
+            .otherwise(inline(Records.word(RowStatus.UNSENT)));
+    Field<String> reason =
+        when(at(r, VERDICT).eq(Debts.HELD), inline("This delete waits for approval."))
+            .otherwise(x.ERROR_REASON);
+    List<Field<?>> outcome =
+        List.of(status.as(x.OUTCOME), x.ERROR_CODE, x.ERROR_ORIGIN, reason.as(x.ERROR_REASON));
+    Condition failed = x.OUTCOME.in(Records.word(RowStatus.REJECTED), Debts.INVALID);
+    Table<?> logged =
+        select(concat(List.of(r.fields()), outcome))
+            .from(r.leftJoin(x).on(x.ID.eq(at(r, ID)), Columns.inRun(x.ID, run.number())))
+            .where(errorsOnly ? failed : DSL.noCondition())
+            .asTable("logged");
+    reader.read(
+        logged,
+        all(logged, concat(List.of(ID, KEY, OPERATION), outcome)),
+        errorsOnly || !run.diff().loaded(),
+        reader.mayBeLarge(tables.current, tables.history),
+        (row, payload) ->
+            consumer.accept(
+                new Logged(
+                    text(row, 1),
+                    new Result(
+                        OPERATIONS[(int) row.integer(2)],
+                        Records.constant(row.text(3), RowStatus.class),
+                        text(row, 4),
+                        text(row, 5),
+                        text(row, 6))),
+                payload));
+  }
+
+  /** The operations in a range of ids whose versions are in this table. */
+  private Select<Record> rows(Table<?> versions, long from, long to, Condition which) {
+    Table<?> v = versions.as("v");
+    List<Field<?>> values =
+        all(
+            v,
+            concat(
+                List.of(VERSION),
+                run.state().layout().payloadSlots().stream().map(Layout.Slot::field).toList()));
+    if (run.diff().loaded()) {
+      Field<String> verdict = run.diff().skipped() > 0 ? inline(Debts.SKIPPED) : none(VERDICT);
+      List<Field<?>> own =
+          List.of(
+              at(v, VERSION).as(ID),
+              at(v, KEY),
+              at(v, OPERATION),
+              code(Presence.ABSENT).as(PRESENCE),
+              code(Trouble.NONE).as(TROUBLE),
+              verdict.as(VERDICT));
+      return select(concat(own, values)).from(v).where(at(v, VERSION).between(from, to - 1));
+    }
+    var o = SYNC_OPERATION;
+    Condition same = at(v, VERSION).eq(coalesce(o.VERSION, o.ID));
+    List<Field<?>> own =
+        List.of(o.ID, o.PRIMARY_KEY, o.OPERATION, o.PRESENCE, o.TROUBLE, o.VERDICT);
+    // The current table is indexed by key alone, and an invalid row in history may have no key.
+    return select(concat(own, values))
+        .from(
+            o.join(v)
+                .on(versions == tables.current ? same.and(at(v, KEY).eq(o.PRIMARY_KEY)) : same))
+        .where(o.ID.between(from, to - 1), which);
+  }
+
+  /** A row whose match value changed keeps its old record until its new one is confirmed. */
+  private Condition replacementsDelivered() {
+    var x = SYNC_OUTCOME;
+    Table<?> owed = tables.owed.as("owed");
+    Field<String> key = SYNC_OPERATION.PRIMARY_KEY;
+    return notExists(
+            selectOne()
+                .from(x)
+                .where(x.ID.between(run.firstId(), run.firstId() + run.diff().toSend() - 1))
+                .and(x.OPERATION.ne(DELETE))
+                .and(x.PRIMARY_KEY.eq(key)))
+        .andNotExists(
+            selectOne().from(owed).where(at(owed, OPERATION).ne(DELETE), at(owed, KEY).eq(key)));
+  }
+
+  private static Optional<String> text(Row row, int column) {
+    return row.isNull(column) ? Optional.empty() : Optional.of(row.text(column));
+  }
+}

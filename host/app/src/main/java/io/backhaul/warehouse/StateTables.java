@@ -1,0 +1,108 @@
+package io.backhaul.warehouse;
+
+import static io.backhaul.sql.warehouse.Tables.SYNC_OPERATION;
+import static io.backhaul.warehouse.Columns.CAUSE;
+import static io.backhaul.warehouse.Columns.ENDED;
+import static io.backhaul.warehouse.Columns.IDENTITY;
+import static io.backhaul.warehouse.Columns.KEY;
+import static io.backhaul.warehouse.Columns.OPERATION;
+import static io.backhaul.warehouse.Columns.PRESENCE;
+import static io.backhaul.warehouse.Columns.RECORD;
+import static io.backhaul.warehouse.Columns.STANDING;
+import static io.backhaul.warehouse.Columns.TROUBLE;
+import static io.backhaul.warehouse.Columns.VERSION;
+import static org.jooq.impl.DSL.falseCondition;
+import static org.jooq.impl.DSL.select;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jooq.Field;
+import org.jooq.Table;
+import org.jooq.impl.DSL;
+
+/** A connection's own tables. */
+final class StateTables {
+  static final List<Field<?>> VERSION_COLUMNS = List.of(VERSION, OPERATION, KEY, IDENTITY);
+  static final List<Field<?>> DEBT_COLUMNS =
+      List.of(VERSION, OPERATION, PRESENCE, STANDING, TROUBLE, RECORD, KEY);
+
+  private final Warehouse warehouse;
+  private final String stateId;
+
+  /** The model's valid rows as last read. */
+  final Table<?> current;
+
+  /** Versions that are no longer current, and each run's invalid rows. */
+  final Table<?> history;
+
+  /** Debts that the last run did not try to pay. The rest are that run's unpaid operations. */
+  final Table<?> owed;
+
+  StateTables(Warehouse warehouse, String connection, String stateId) {
+    this.warehouse = warehouse;
+    this.stateId = stateId;
+    String suffix = "_" + connection + "_" + stateId;
+    current = DSL.table(warehouse.name("current" + suffix));
+    history = DSL.table(warehouse.name("history" + suffix));
+    owed = DSL.table(warehouse.name("owed" + suffix));
+  }
+
+  void create(Layout layout) {
+    create(current, concat(VERSION_COLUMNS, layout.slotFields()));
+    create(history, concat(VERSION_COLUMNS, List.of(ENDED, CAUSE), layout.slotFields()));
+    create(owed, DEBT_COLUMNS);
+    warehouse.sql().createIndex("history_version_" + stateId).on(history, VERSION).execute();
+    warehouse.sql().createIndex("history_key_" + stateId).on(history, KEY).execute();
+  }
+
+  /** A first load leaves this until its rows are being sent: building it afterwards is quicker. */
+  void indexCurrent() {
+    warehouse.sql().createIndexIfNotExists("current_key_" + stateId).on(current, KEY).execute();
+  }
+
+  void addSlots(Layout before, Layout after) {
+    List<Field<Object>> added =
+        after.slots().stream()
+            .filter(slot -> slot.number() > before.slotCount())
+            .map(Layout.Slot::field)
+            .toList();
+    if (!added.isEmpty()) {
+      warehouse.sql().alterTable(current).add(added).execute();
+      warehouse.sql().alterTable(history).add(added).execute();
+    }
+  }
+
+  void drop() {
+    for (Table<?> table : List.of(current, history, owed)) {
+      warehouse.sql().dropTableIfExists(table).execute();
+    }
+  }
+
+  /** Key columns take their collation from the shared table that they are joined with. */
+  private void create(Table<?> table, List<Field<?>> columns) {
+    List<Field<?>> typed = new ArrayList<>();
+    for (Field<?> column : columns) {
+      boolean keyText = List.<Field<?>>of(KEY, IDENTITY, RECORD).contains(column);
+      typed.add((keyText ? SYNC_OPERATION.PRIMARY_KEY : Columns.none(column)).as(column));
+    }
+    warehouse
+        .sql()
+        .createTable(table)
+        .as(select(typed).from(SYNC_OPERATION).where(falseCondition()))
+        .execute();
+  }
+
+  @SafeVarargs
+  static List<Field<?>> concat(List<? extends Field<?>>... parts) {
+    List<Field<?>> all = new ArrayList<>();
+    for (List<? extends Field<?>> part : parts) {
+      all.addAll(part);
+    }
+    return all;
+  }
+
+  /** These columns of an aliased table. */
+  static List<Field<?>> all(Table<?> table, List<? extends Field<?>> columns) {
+    return columns.stream().<Field<?>>map(column -> Columns.at(table, column)).toList();
+  }
+}
