@@ -1,0 +1,72 @@
+package io.backhaul.delivery;
+
+import io.backhaul.sync.OwedRow;
+import java.util.List;
+import java.util.Optional;
+
+/** Rows that go out together, and how they have fared. One thread has it at a time. */
+final class Batch {
+  /**
+   * Why the last attempt failed.
+   *
+   * @param code the destination's, if it answered
+   */
+  record Setback(Kind kind, Optional<String> code, String reason) {
+    enum Kind {
+      /** For the batch's content or size. */
+      REFUSED,
+      BUSY,
+      UNREACHABLE,
+      /** An error or silence, which a row may have caused. */
+      FAULT
+    }
+
+    String describe() {
+      return code.map(it -> "[" + it + "] ").orElse("") + reason;
+    }
+  }
+
+  /** A batch as it was read, and all the parts that it is split into. */
+  static final class Family {
+    int splitRequests;
+
+    /** The streak of failures in which it was last counted. */
+    long streak = -1;
+  }
+
+  final long weight;
+  final Family family;
+  List<OwedRow> rows;
+  int attempts;
+  boolean landed;
+  long notBefore;
+  Optional<Setback> setback = Optional.empty();
+
+  Batch(List<OwedRow> rows, Family family) {
+    this.rows = rows;
+    this.family = family;
+    long sum = 0;
+    for (OwedRow row : rows) {
+      sum += row.weight();
+    }
+    weight = sum;
+  }
+
+  /** Some of these rows, with the same past. */
+  Batch part(List<OwedRow> some) {
+    Batch part = new Batch(some, family);
+    part.attempts = attempts;
+    part.landed = landed;
+    part.setback = setback;
+    return part;
+  }
+
+  /** Whether it was refused as a whole. A service may have applied it up to its first bad row. */
+  boolean refused() {
+    return setback.filter(it -> it.kind() == Setback.Kind.REFUSED).isPresent();
+  }
+
+  boolean knownBad() {
+    return rows.get(0).trouble() == OwedRow.Trouble.REJECTED;
+  }
+}

@@ -1,0 +1,63 @@
+package io.backhaul.delivery;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.backhaul.spi.destination.Http;
+import io.backhaul.spi.destination.Request;
+import io.backhaul.spi.destination.Response;
+import io.backhaul.sync.OwedRow;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Map;
+import java.util.UUID;
+
+/** The client that a plugin is lent for one attempt at one batch. */
+final class BatchHttp implements Http, DestinationClient.Observer {
+  private final Delivery.Job job;
+  private final Batch batch;
+
+  /** How many requests left this process. */
+  int sent;
+
+  BatchHttp(Delivery.Job job, Batch batch) {
+    this.job = job;
+    this.batch = batch;
+  }
+
+  @Override
+  public Response send(Request request) {
+    return job.client().send(request, Map.of("Idempotency-Key", key(request)), this, job.stop());
+  }
+
+  @Override
+  public void sending() {
+    job.lease().run();
+    sent++;
+  }
+
+  /** Positions are part of it, since two rows may map to the very same request. */
+  private String key(Request request) {
+    ByteBuffer positions = ByteBuffer.allocate(Integer.BYTES * (batch.rows.size() + 1));
+    positions.putInt(batch.rows.size());
+    for (OwedRow row : batch.rows) {
+      positions.putInt(row.position());
+    }
+    MessageDigest digest = sha256();
+    digest.update(positions.array());
+    digest.update(
+        (job.run().runId() + " " + request.method() + " " + request.url() + " ").getBytes(UTF_8));
+    ByteBuffer hash = ByteBuffer.wrap(digest.digest(request.body()));
+    // Some services insist on a well-formed version 4 UUID.
+    return new UUID((hash.getLong() & ~0xf000L) | 0x4000, (hash.getLong() >>> 2) | Long.MIN_VALUE)
+        .toString();
+  }
+
+  private static MessageDigest sha256() {
+    try {
+      return MessageDigest.getInstance("SHA-256");
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}

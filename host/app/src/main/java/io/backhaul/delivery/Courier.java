@@ -1,0 +1,215 @@
+package io.backhaul.delivery;
+
+import io.backhaul.definition.DestinationDefinition.Limits;
+import io.backhaul.delivery.Batch.Setback;
+import io.backhaul.spi.SyncException;
+import io.backhaul.spi.destination.Outcome;
+import io.backhaul.spi.destination.Outcomes;
+import io.backhaul.sync.OwedRow;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Makes attempts at batches, and decides from each result what happens to the rows next. */
+final class Courier {
+  private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(30);
+  private static final Outcome UNMENTIONED =
+      new Outcome.Unconfirmed("", "The answer said nothing of this row.", Duration.ZERO);
+
+  private final Delivery.Job job;
+  private final Limits limits;
+  private final Schedule schedule;
+  private final Health health;
+  private final Failures failures;
+
+  Courier(Delivery.Job job, Schedule schedule, Health health) {
+    this.job = job;
+    this.limits = job.client().definition.limits();
+    this.schedule = schedule;
+    this.health = health;
+    this.failures = new Failures(job);
+  }
+
+  /** Works until nothing is left. Several threads do so at once. */
+  void work() {
+    for (var task = schedule.take(); task.isPresent(); task = schedule.take()) {
+      Batch batch = task.get().batch();
+      try {
+        if (task.get().split()) {
+          split(batch);
+        } else {
+          attempt(batch);
+        }
+      } finally {
+        schedule.done(batch);
+      }
+    }
+  }
+
+  private void attempt(Batch batch) {
+    BatchHttp http = new BatchHttp(job, batch);
+    if (batch.landed) {
+      batch.rows = batch.rows.stream().map(OwedRow::perhapsSent).toList();
+    }
+    Outcomes outcomes;
+    try {
+      batch.attempts++;
+      outcomes = job.target().write(Collections.unmodifiableList(batch.rows), http, job.run());
+    } catch (NoAnswerException e) {
+      batch.landed |= http.sent > (e.connected ? 0 : 1);
+      if (job.stop().requested()) {
+        schedule.send(batch);
+      } else {
+        Setback.Kind kind = e.connected ? Setback.Kind.FAULT : Setback.Kind.UNREACHABLE;
+        retry(
+            batch,
+            new Setback(kind, Optional.empty(), String.valueOf(e.getMessage())),
+            Duration.ZERO);
+      }
+      return;
+    } catch (RuntimeException | LinkageError | AssertionError e) {
+      // Whatever went wrong, it must not be forgotten that these rows may have been applied.
+      job.stop().fail(e);
+      batch.landed |= http.sent > 0;
+      schedule.send(batch);
+      return;
+    }
+    if (outcomes instanceof Outcomes.All all) {
+      settle(batch, all.outcome(), batch.rows.size() == 1);
+    } else if (outcomes instanceof Outcomes.Refused refused) {
+      refuse(batch, refused);
+    } else {
+      settleEach(batch, ((Outcomes.Each) outcomes).outcomes());
+    }
+  }
+
+  private void settleEach(Batch batch, Map<?, Outcome> outcomes) {
+    Map<Outcome, List<OwedRow>> groups = new LinkedHashMap<>();
+    groups.put(Outcome.DELIVERED, new ArrayList<>());
+    for (OwedRow row : batch.rows) {
+      Outcome outcome = outcomes.getOrDefault(row, UNMENTIONED);
+      groups.computeIfAbsent(outcome, unused -> new ArrayList<>()).add(row);
+    }
+    groups.values().removeIf(List::isEmpty);
+    groups.forEach((outcome, rows) -> settle(batch.part(rows), outcome, true));
+  }
+
+  private void settle(Batch batch, Outcome outcome, boolean judged) {
+    if (outcome instanceof Outcome.Delivered) {
+      job.outcomes().delivered(batch.rows);
+      health.delivered(batch.rows.size());
+    } else if (outcome instanceof Outcome.Rejected rejected) {
+      reject(batch, judged, rejected.code(), rejected.reason());
+    } else if (outcome instanceof Outcome.Unfit unfit) {
+      batch.rows.forEach(row -> failures.unfit(row, batch.landed, unfit.reason()));
+    } else if (outcome instanceof Outcome.Deferred busy) {
+      retry(batch, new Setback(Setback.Kind.BUSY, code(busy.code()), busy.reason()), busy.delay());
+    } else {
+      Outcome.Unconfirmed unsure = (Outcome.Unconfirmed) outcome;
+      batch.landed = true;
+      retry(
+          batch,
+          new Setback(Setback.Kind.FAULT, code(unsure.code()), unsure.reason()),
+          unsure.delay());
+    }
+  }
+
+  private void reject(Batch batch, boolean judged, String code, String reason) {
+    failures.rejected(batch.rows, batch.landed, judged, code, reason);
+    health.rejected(batch, "[" + code + "] " + reason);
+  }
+
+  private void refuse(Batch batch, Outcomes.Refused refused) {
+    health.refused();
+    if (batch.rows.size() == 1) {
+      reject(batch, true, refused.code(), refused.reason());
+      return;
+    }
+    batch.setback =
+        Optional.of(
+            new Setback(Setback.Kind.REFUSED, Optional.of(refused.code()), refused.reason()));
+    batch.attempts = 0;
+    schedule.split(batch);
+  }
+
+  private void retry(Batch batch, Setback setback, Duration asked) {
+    batch.setback = Optional.of(setback);
+    if (asked.compareTo(limits.maxWait()) > 0) {
+      job.stop().fail(tooLong(asked, setback));
+      schedule.send(batch);
+      return;
+    }
+    boolean othersGotThrough = health.faltered(batch, setback);
+    if (setback.kind() == Setback.Kind.BUSY && othersGotThrough) {
+      // Waiting in line behind rows that are being delivered is not failing.
+      batch.attempts = 1;
+    }
+    Duration delay = Collections.max(List.of(asked, backoff(batch.attempts)));
+    if (setback.kind() == Setback.Kind.BUSY || !asked.isZero()) {
+      job.client().throttle.slowDown(delay);
+    }
+    if (batch.attempts < limits.maxAttempts()) {
+      schedule.retry(batch, delay.toNanos());
+    } else if (batch.rows.size() > 1 && setback.code().equals(Optional.of("500"))) {
+      // A service may crash on one row. Each part gets one attempt.
+      batch.attempts--;
+      schedule.split(batch);
+    } else {
+      abandon(batch, setback);
+    }
+  }
+
+  private void split(Batch batch) {
+    Setback setback = batch.setback.orElseThrow();
+    int size = batch.rows.size();
+    if (batch.refused() && batch.knownBad()) {
+      // Halving rows that are nearly all bad would take twice the requests.
+      batch.rows.forEach(row -> schedule.send(batch.part(List.of(row))));
+    } else if (health.maySplit(batch)) {
+      schedule.send(batch.part(batch.rows.subList(0, size / 2)));
+      schedule.send(batch.part(batch.rows.subList(size / 2, size)));
+    } else if (batch.refused()) {
+      batch.landed = true;
+      String note = "\n[Refused in a batch of %d, which was not split further.]".formatted(size);
+      reject(batch, false, setback.code().orElseThrow(), setback.reason() + note);
+    } else {
+      batch.attempts++;
+      abandon(batch, setback);
+    }
+  }
+
+  private void abandon(Batch batch, Setback setback) {
+    failures.abandoned(batch, setback);
+    health.abandoned(batch, setback);
+  }
+
+  /** Doubles with each attempt, and is between half of that and all of it. */
+  private Duration backoff(int attempts) {
+    Duration longest = Collections.max(List.of(LONGEST_BACKOFF, limits.backoff()));
+    double full =
+        Math.min(
+            (double) longest.toNanos(),
+            Math.scalb((double) limits.backoff().toNanos(), attempts - 1));
+    return Duration.ofNanos((long) (full * ThreadLocalRandom.current().nextDouble(0.5, 1)));
+  }
+
+  private SyncException tooLong(Duration asked, Setback setback) {
+    return new SyncException(
+        "Destination '%s' asks for a wait of %d s, which is longer than its max_wait. The rows stay owed: run again after %s. It answered: %s"
+            .formatted(
+                job.client().definition.id(),
+                asked.toSeconds(),
+                job.clock().instant().plus(asked).plusSeconds(1).truncatedTo(ChronoUnit.SECONDS),
+                setback.describe()));
+  }
+
+  private static Optional<String> code(String code) {
+    return Optional.of(code).filter(it -> !it.isEmpty());
+  }
+}

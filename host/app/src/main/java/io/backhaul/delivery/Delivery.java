@@ -1,0 +1,134 @@
+package io.backhaul.delivery;
+
+import io.backhaul.spi.SyncException;
+import io.backhaul.spi.destination.Operation;
+import io.backhaul.spi.destination.RunContext;
+import io.backhaul.spi.destination.Target;
+import io.backhaul.sync.OwedRow;
+import io.backhaul.sync.Stop;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+
+/** Sends one wave of a run: rows of one operation, read on the calling thread. */
+public final class Delivery {
+  /**
+   * What a run lends to its deliveries.
+   *
+   * @param lease throws if the run may send no more
+   * @param scratch a folder for rows that wait for a slow destination
+   */
+  public record Job(
+      Target target,
+      DestinationClient client,
+      RunContext run,
+      OutcomeSink outcomes,
+      Runnable lease,
+      Stop stop,
+      Clock clock,
+      Path scratch) {}
+
+  /** How long the warehouse's query may be kept open by a destination that is slower than it. */
+  private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+  private final Job job;
+  private final Backlog backlog;
+  private final Health health;
+  private final Schedule schedule;
+  private final List<Thread> couriers = new ArrayList<>();
+
+  /** Ends the reading alone, when there is no point in it any more. */
+  private final Stop reading = new Stop();
+
+  private Delivery(Job job, Backlog backlog) {
+    this.job = job;
+    this.backlog = backlog;
+    health = new Health(job.target().batchRows());
+    schedule = new Schedule(backlog, health, job.stop());
+  }
+
+  /**
+   * Returns when each row has an outcome, or the run must stop, or the destination proves broken.
+   *
+   * @param rows feeds its argument each row, with the reason why it is unfit if it is
+   * @return what is wrong with the destination, if it is broken for this operation
+   */
+  public static Optional<SyncException> send(
+      Job job, Operation operation, Consumer<BiConsumer<OwedRow, Optional<String>>> rows) {
+    try (Backlog backlog = new Backlog(job.scratch(), operation, PATIENCE)) {
+      Delivery delivery = new Delivery(job, backlog);
+      delivery.read(rows);
+      delivery.finish();
+      return delivery
+          .health
+          .broken()
+          .map(
+              problem ->
+                  new SyncException(
+                      "Stopped sending %ss, which stay owed: destination '%s' %s"
+                          .formatted(operation.word(), job.client().definition.id(), problem)));
+    }
+  }
+
+  private void read(Consumer<BiConsumer<OwedRow, Optional<String>>> rows) {
+    Failures failures = new Failures(job);
+    Batcher batcher = new Batcher(job.target().batchRows(), job.target().batchBytes(), this::queue);
+    try {
+      rows.accept(
+          (row, unfit) -> {
+            if (unfit.isPresent()) {
+              failures.unfit(row, false, unfit.get());
+            } else {
+              batcher.add(row);
+            }
+          });
+      batcher.finish();
+    } catch (RuntimeException e) {
+      if (!reading.requested()) {
+        job.stop().fail(e);
+      }
+    }
+    schedule.arrived(true);
+  }
+
+  private void queue(List<List<OwedRow>> batches, long weight) {
+    backlog.add(batches, weight, reading);
+    int wanted =
+        Math.min(job.client().definition.limits().concurrency(), couriers.size() + batches.size());
+    while (couriers.size() < wanted) {
+      Thread courier = new Thread(this::carry, "courier-" + job.run().runId());
+      courier.setDaemon(true);
+      courier.setUncaughtExceptionHandler((thread, failure) -> job.stop().fail(failure));
+      couriers.add(courier);
+      courier.start();
+    }
+    schedule.arrived(false);
+  }
+
+  private void carry() {
+    try {
+      new Courier(job, schedule, health).work();
+    } finally {
+      reading.request(new Stop.Canceled());
+    }
+  }
+
+  private void finish() {
+    couriers.forEach(courier -> job.stop().interruptibly(courier::join));
+    if (!job.stop().requested()) {
+      health.finished();
+    }
+    // A paused run goes on with these rows when it resumes.
+    if (job.stop().reason().filter(Stop.Paused.class::isInstance).isEmpty()) {
+      Failures failures = new Failures(job);
+      schedule.unfinished().stream()
+          .filter(batch -> batch.landed || batch.setback.isPresent())
+          .forEach(failures::unsent);
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package io.backhaul.delivery;
+
+import io.backhaul.definition.DestinationDefinition;
+import io.backhaul.store.Store;
+import io.backhaul.sync.Ticker;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps one client for each destination, and replaces it when the definition changes. */
+public final class DestinationClients implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(DestinationClients.class);
+
+  private final Store store;
+  private final Clock clock;
+  private final Ticker sweeping;
+  private final Map<String, DestinationClient> newest = new HashMap<>();
+  private final Map<DestinationClient, Integer> users = new HashMap<>();
+
+  public DestinationClients(Store store, Clock clock) {
+    this.store = store;
+    this.clock = clock;
+    sweeping =
+        new Ticker("sweeper", failure -> LOG.warn("Cannot end an overdue request", failure))
+            .every(Duration.ofMillis(50), this::sweep);
+  }
+
+  /** Lends the destination's client for as long as the work takes. */
+  public <T> T using(DestinationDefinition destination, Function<DestinationClient, T> work) {
+    DestinationClient client = borrow(destination);
+    try {
+      return work.apply(client);
+    } finally {
+      count(client, -1);
+    }
+  }
+
+  @Override
+  public void close() {
+    sweeping.close();
+    synchronized (this) {
+      users.keySet().forEach(client -> client.wire.close());
+    }
+  }
+
+  private synchronized DestinationClient borrow(DestinationDefinition destination) {
+    DestinationClient client = newest.get(destination.id());
+    if (client == null || !client.definition.digest().equals(destination.digest())) {
+      DestinationClient replaced = client;
+      client = new DestinationClient(destination, store, clock);
+      newest.put(destination.id(), client);
+      if (replaced != null) {
+        count(replaced, 0);
+      }
+    }
+    count(client, 1);
+    return client;
+  }
+
+  private synchronized void count(DestinationClient client, int change) {
+    if (users.merge(client, change, Integer::sum) == 0 && !newest.containsValue(client)) {
+      users.remove(client);
+      client.wire.close();
+    }
+  }
+
+  private synchronized void sweep() {
+    users.keySet().forEach(client -> client.wire.sweep());
+  }
+}

@@ -1,0 +1,25 @@
+package io.backhaul.delivery;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import org.apache.hc.client5.http.utils.DateUtils;
+
+/** Reads a Retry-After header: seconds, or an HTTP date. */
+final class RetryAfter {
+  private static final Duration LONGEST = Duration.ofDays(365);
+
+  private RetryAfter() {}
+
+  /** Zero for anything else, so that the usual backoff applies. */
+  static Duration parse(String header, Instant now) {
+    String text = header.strip();
+    Duration wait =
+        text.matches("[0-9]{1,30}(\\.[0-9]{1,30})?")
+            ? Duration.ofMillis((long) Math.ceil(Double.parseDouble(text) * 1000))
+            : Optional.ofNullable(DateUtils.parseStandardDate(text))
+                .map(date -> Duration.between(now, date))
+                .orElse(Duration.ZERO);
+    return wait.isNegative() ? Duration.ZERO : wait.compareTo(LONGEST) > 0 ? LONGEST : wait;
+  }
+}
