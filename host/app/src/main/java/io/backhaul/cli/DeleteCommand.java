@@ -5,7 +5,7 @@ import io.backhaul.host.Host;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "delete", description = "Remove one definition.")
+@Command(name = "delete", description = "Remove one definition, and a connection's state with it.")
 @SuppressWarnings("NullAway.Init")
 final class DeleteCommand extends HostCommand {
   @Parameters(index = "0", paramLabel = "KIND", description = "source, destination or connection.")
@@ -16,7 +16,11 @@ final class DeleteCommand extends HostCommand {
 
   @Override
   int run(Host host) {
-    host.definitions().delete(kind, id);
+    if (kind == Kind.CONNECTION) {
+      host.states().delete(id).ifPresent(err()::println);
+    } else {
+      host.definitions().delete(kind, id);
+    }
     out().println(kind.word() + " " + id + " deleted");
     return ExitCode.COMPLETED;
   }

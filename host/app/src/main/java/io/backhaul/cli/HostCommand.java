@@ -48,7 +48,7 @@ abstract class HostCommand implements Callable<Integer> {
     }
   }
 
-  private Main main() {
+  final Main main() {
     return (Main) spec.root().userObject();
   }
 }

@@ -4,15 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.backhaul.definition.InvalidDefinitionException;
 import io.backhaul.definition.UnknownDefinitionException;
+import io.backhaul.run.RefusedException;
 import io.backhaul.spi.SyncException;
 import io.backhaul.store.Home;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TimeZone;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.bridge.SLF4JBridgeHandler;
@@ -26,7 +30,20 @@ import picocli.CommandLine.ScopeType;
     name = "backhaul",
     description = "Sends a warehouse's changed rows to operational tools.",
     synopsisSubcommandLabel = "COMMAND",
-    subcommands = {ApplyCommand.class, GetCommand.class, DeleteCommand.class, PluginsCommand.class})
+    subcommands = {
+      ApplyCommand.class,
+      GetCommand.class,
+      DeleteCommand.class,
+      CheckCommand.class,
+      PlanCommand.class,
+      RunCommand.class,
+      RunsCommand.class,
+      CancelCommand.class,
+      ApproveCommand.class,
+      ResetCommand.class,
+      ExportCommand.class,
+      PluginsCommand.class
+    })
 public final class Main {
   @Option(
       names = "--home",
@@ -52,24 +69,39 @@ public final class Main {
 
   private final Map<String, String> environment;
 
-  private Main(Map<String, String> environment) {
+  /** Standard output as bytes. */
+  final OutputStream output;
+
+  private Main(Map<String, String> environment, OutputStream output) {
     this.environment = environment;
+    this.output = output;
   }
 
   public static void main(String[] arguments) {
+    // Drivers send the JVM's zone at login, and a server refuses one that it does not know.
+    TimeZone.setDefault(TimeZone.getTimeZone(ZoneOffset.UTC));
     System.setProperty("org.jooq.no-logo", "true");
     System.setProperty("org.jooq.no-tips", "true");
     SLF4JBridgeHandler.removeHandlersForRootLogger();
     SLF4JBridgeHandler.install();
-    System.exit(
-        run(System.getenv(), utf8(FileDescriptor.out), utf8(FileDescriptor.err), arguments));
+    Signals.exit(
+        run(
+            System.getenv(),
+            new FileOutputStream(FileDescriptor.out),
+            new FileOutputStream(FileDescriptor.err),
+            arguments));
   }
 
   /** Runs one command, and returns its exit code. */
   public static int run(
-      Map<String, String> environment, PrintWriter out, PrintWriter err, String... arguments) {
+      Map<String, String> environment,
+      OutputStream output,
+      OutputStream errors,
+      String... arguments) {
+    PrintWriter out = new PrintWriter(output, true, UTF_8);
+    PrintWriter err = new PrintWriter(errors, true, UTF_8);
     CommandLine line =
-        new CommandLine(new Main(environment))
+        new CommandLine(new Main(environment, output))
             .setOut(out)
             .setErr(err)
             .setExpandAtFiles(false)
@@ -117,11 +149,9 @@ public final class Main {
     err.println(failure.getMessage());
     return failure instanceof InvalidDefinitionException
             || failure instanceof UnknownDefinitionException
+            || (failure instanceof RefusedException refused
+                && refused.why() == RefusedException.Why.UNKNOWN)
         ? ExitCode.BAD_USAGE
         : ExitCode.FAILED;
-  }
-
-  private static PrintWriter utf8(FileDescriptor stream) {
-    return new PrintWriter(new FileOutputStream(stream), true, UTF_8);
   }
 }

@@ -1,12 +1,20 @@
 package io.backhaul.host;
 
 import io.backhaul.definition.Definitions;
+import io.backhaul.delivery.DestinationClients;
+import io.backhaul.export.Exports;
 import io.backhaul.plugin.Plugins;
+import io.backhaul.run.Engine;
+import io.backhaul.run.Runner;
+import io.backhaul.run.Runs;
+import io.backhaul.run.States;
+import io.backhaul.run.Trials;
 import io.backhaul.store.Home;
 import io.backhaul.store.SecretKey;
 import io.backhaul.store.Store;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
@@ -16,19 +24,30 @@ public final class Host implements AutoCloseable {
   private final Lazy<Store> store;
   private final Lazy<Plugins> plugins;
   private final Lazy<Definitions> definitions;
+  private final Lazy<Engine> engine;
+  private final Lazy<Runner> runner;
+  private final Clock clock;
 
   private Host(Home home, List<Path> pluginFolders, Map<String, String> environment, Clock clock) {
     this.home = home;
+    this.clock = clock;
     SecretKey key = new SecretKey(home, environment);
     store = new Lazy<>(() -> Store.open(home));
     plugins = new Lazy<>(() -> Plugins.load(pluginFolders));
     definitions = new Lazy<>(() -> new Definitions(store(), key, plugins(), clock));
+    engine =
+        new Lazy<>(
+            () ->
+                new Engine(
+                    home, store(), definitions(), new DestinationClients(store(), clock), clock));
+    runner = new Lazy<>(() -> new Runner(engine.get(), runs()));
   }
 
   /** Plugins come from the given folders only, so name the home's own among them. */
   public static Host open(
       Home home, List<Path> pluginFolders, Map<String, String> environment, Clock clock) {
-    return new Host(home, List.copyOf(pluginFolders), environment, clock);
+    return new Host(
+        home, List.copyOf(pluginFolders), environment, Clock.tick(clock, Duration.ofMillis(1)));
   }
 
   public Home home() {
@@ -47,8 +66,35 @@ public final class Host implements AutoCloseable {
     return definitions.get();
   }
 
+  public Clock clock() {
+    return clock;
+  }
+
+  public Runs runs() {
+    return new Runs(store(), clock);
+  }
+
+  public Runner runner() {
+    return runner.get();
+  }
+
+  public Trials trials() {
+    return new Trials(engine.get());
+  }
+
+  public States states() {
+    return new States(engine.get());
+  }
+
+  public Exports exports() {
+    return new Exports(definitions(), clock);
+  }
+
+  /** Pauses the runs in progress. */
   @Override
   public void close() {
+    runner.ifOpened(Runner::close);
+    engine.ifOpened(parts -> parts.clients().close());
     plugins.ifOpened(Plugins::close);
     store.ifOpened(Store::close);
   }

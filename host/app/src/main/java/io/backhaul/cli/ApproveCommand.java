@@ -1,0 +1,18 @@
+package io.backhaul.cli;
+
+import io.backhaul.host.Host;
+import io.backhaul.run.Trigger;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "approve", description = "Run again, with a run's held deletes released.")
+@SuppressWarnings("NullAway.Init")
+final class ApproveCommand extends RunningCommand {
+  @Parameters(paramLabel = "RUN", description = "The held run.")
+  String run;
+
+  @Override
+  Trigger trigger(Host host) {
+    return Trigger.approving(host.runs().get(run), "cli");
+  }
+}

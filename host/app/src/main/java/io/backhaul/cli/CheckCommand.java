@@ -1,0 +1,36 @@
+package io.backhaul.cli;
+
+import io.backhaul.host.Host;
+import io.backhaul.run.Trials;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "check",
+    description = "Try credentials, model, key, mapping and permissions. Sends no row.")
+@SuppressWarnings("NullAway.Init")
+final class CheckCommand extends HostCommand {
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "ID",
+      description = "A connection, source or destination. Default: all.")
+  @Nullable String id;
+
+  @Override
+  int run(Host host) {
+    boolean ok = host.trials().check(Optional.ofNullable(id), this::print);
+    return ok ? ExitCode.COMPLETED : ExitCode.FAILED;
+  }
+
+  private void print(Trials.Finding finding) {
+    (finding.ok() ? out() : err())
+        .printf(
+            "%s %s %s: %s%n",
+            finding.ok() ? "ok    " : "FAILED",
+            finding.kind().word(),
+            finding.id(),
+            RunText.printable(finding.message()));
+  }
+}

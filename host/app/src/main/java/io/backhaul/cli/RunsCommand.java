@@ -1,0 +1,70 @@
+package io.backhaul.cli;
+
+import io.backhaul.host.Host;
+import io.backhaul.run.Counts;
+import io.backhaul.run.Run;
+import io.backhaul.run.Runs;
+import io.backhaul.spi.Json;
+import io.backhaul.sync.Records;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "runs", description = "List runs, newest first.")
+@SuppressWarnings("NullAway.Init")
+final class RunsCommand extends HostCommand {
+  @Parameters(arity = "0..1", paramLabel = "ID", description = "Only this connection's.")
+  @Nullable String connection;
+
+  @Option(names = "--limit", paramLabel = "N", description = "How many. Default: 100.")
+  int limit = 100;
+
+  @Option(names = "--json", description = "Print them as one JSON array.")
+  boolean json;
+
+  @Override
+  int run(Host host) {
+    List<Run> runs =
+        host.runs().list(Runs.Filter.of(Optional.ofNullable(connection)), Math.max(0, limit));
+    if (runs.isEmpty() && connection != null) {
+      // Refuses an id that nothing has.
+      host.definitions().kinds(connection);
+    }
+    if (json) {
+      out().println(Json.write(Records.toJson(runs)));
+      return ExitCode.COMPLETED;
+    }
+    Table table =
+        new Table(
+            "RUN",
+            "CONNECTION",
+            "STATUS",
+            "STARTED",
+            "TOOK",
+            "QUERIED",
+            "SUCCEEDED",
+            "REJECTED",
+            "INVALID",
+            "UNSENT");
+    for (Run run : runs) {
+      Counts counts = run.counts();
+      table.add(
+          run.id(),
+          run.connection(),
+          RunText.status(run),
+          run.startedAt().map(at -> at.truncatedTo(ChronoUnit.SECONDS).toString()).orElse(""),
+          RunText.duration(run, ""),
+          RunText.number(counts.queried()),
+          RunText.number(counts.succeeded()),
+          RunText.number(counts.rejected()),
+          RunText.number(counts.invalid()),
+          RunText.number(counts.unsent()));
+    }
+    table.print(out());
+    return ExitCode.COMPLETED;
+  }
+}

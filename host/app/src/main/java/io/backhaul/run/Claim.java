@@ -1,0 +1,144 @@
+package io.backhaul.run;
+
+import static io.backhaul.sql.store.Tables.RUN;
+
+import io.backhaul.spi.SyncException;
+import io.backhaul.sql.store.tables.records.RunRecord;
+import io.backhaul.store.Store;
+import io.backhaul.sync.Records;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jooq.Condition;
+import org.jooq.DSLContext;
+import org.jooq.impl.DSL;
+
+/**
+ * A process's hold on a run in the store. It only spares processes from competing for one run: the
+ * lease in the warehouse decides who may send. Once another has claimed the run, writes fail.
+ */
+final class Claim {
+  /** An owner writes several times a second. */
+  private static final long SILENCE_MILLIS = 3_000;
+
+  final Run run;
+  final Progress progress;
+  final boolean cancelRequested;
+  private final Store store;
+  private final Condition ours;
+
+  private Claim(Store store, RunRecord row) {
+    this.store = store;
+    run = Runs.read(row);
+    progress = Runs.progress(row);
+    cancelRequested = row.getCancelRequested();
+    ours = RUN.ID.eq(row.getId()).and(RUN.OWNER.eq(row.getOwner())).and(RUN.FINISHED_AT.isNull());
+  }
+
+  /** The connection's oldest unfinished run, unless another living process has it. */
+  static Optional<RunRecord> next(DSLContext sql, String connection, String owner) {
+    return sql.selectFrom(RUN)
+        .where(RUN.CONNECTION_ID.eq(connection), RUN.FINISHED_AT.isNull())
+        .orderBy(RUN.ID)
+        .limit(1)
+        .fetchOptional()
+        .filter(row -> owner.equals(row.getOwner()) || orphaned(row));
+  }
+
+  static Optional<Claim> take(Store store, String connection, String owner, Instant now) {
+    return store
+        .write(
+            sql ->
+                next(sql, connection, owner)
+                    .flatMap(
+                        row ->
+                            sql.update(RUN)
+                                .set(RUN.OWNER, owner)
+                                .set(RUN.SEEN_AT, System.currentTimeMillis())
+                                .set(
+                                    RUN.STARTED_AT,
+                                    DSL.coalesce(RUN.STARTED_AT, now.toEpochMilli()))
+                                .where(RUN.ID.eq(row.getId()))
+                                .returning()
+                                .fetchOptional()))
+        .map(row -> new Claim(store, row));
+  }
+
+  /** Keeps other processes from taking the runs that this one is waiting to start. */
+  static void keepAlive(Store store, String owner) {
+    store.write(
+        sql ->
+            sql.update(RUN)
+                .set(RUN.SEEN_AT, System.currentTimeMillis())
+                .where(RUN.OWNER.eq(owner), RUN.FINISHED_AT.isNull())
+                .execute());
+  }
+
+  static boolean orphaned(RunRecord row) {
+    return row.getOwner() == null
+        || Math.abs(System.currentTimeMillis() - row.getSeenAt()) > SILENCE_MILLIS;
+  }
+
+  boolean stillOurs() {
+    return store.sql().fetchExists(RUN, ours);
+  }
+
+  /** Returns whether a user has asked to cancel the run. */
+  boolean save(Status status, Progress latest) {
+    return store.write(
+        sql -> {
+          update(sql, changes(status, latest));
+          return sql.fetchValue(RUN.CANCEL_REQUESTED, RUN.ID.eq(run.id()));
+        });
+  }
+
+  /** Leaves the run for any process to resume at once. */
+  void release(Progress latest) {
+    RunRecord changes = changes(Status.INTERRUPTED, latest);
+    changes.setOwner(null);
+    store.write(sql -> update(sql, changes));
+  }
+
+  /** Ends the run, and does the other work in the same transaction. */
+  void finish(
+      Status status, Progress last, Optional<String> error, Instant at, Consumer<DSLContext> also) {
+    RunRecord changes = changes(status, last.end(at));
+    changes.setFinishedAt(at.toEpochMilli());
+    changes.setError(error.orElse(null));
+    store.write(
+        sql -> {
+          also.accept(sql);
+          return update(sql, changes);
+        });
+  }
+
+  /** Writes in one transaction, if the run is still this process's. */
+  void write(Consumer<DSLContext> work) {
+    RunRecord changes = new RunRecord();
+    changes.setSeenAt(System.currentTimeMillis());
+    store.write(
+        sql -> {
+          update(sql, changes);
+          work.accept(sql);
+          return true;
+        });
+  }
+
+  private static RunRecord changes(Status status, Progress progress) {
+    RunRecord changes = new RunRecord();
+    changes.setStatus(Records.word(status));
+    changes.setProgress(Records.write(progress));
+    changes.setOperations(progress.counts().operations());
+    changes.setSucceeded(progress.counts().succeeded());
+    changes.setSeenAt(System.currentTimeMillis());
+    return changes;
+  }
+
+  private int update(DSLContext sql, RunRecord changes) {
+    int rows = sql.update(RUN).set(changes).where(ours).execute();
+    if (rows == 0) {
+      throw new SyncException("Another process has taken over run " + run.id() + ".");
+    }
+    return rows;
+  }
+}

@@ -1,0 +1,80 @@
+package io.backhaul.run;
+
+import static io.backhaul.sql.store.Tables.RUN_JOURNAL;
+
+import io.backhaul.store.Store;
+import io.backhaul.sync.OutcomeGroup;
+import io.backhaul.sync.Records;
+import io.backhaul.sync.RowStatus;
+import io.backhaul.warehouse.Ledger;
+import java.util.BitSet;
+import org.jooq.DSLContext;
+
+/** The outcomes of one run that are safe in the store, which is what a resumed run starts from. */
+final class Journal {
+  private final Store store;
+  private final String runId;
+  private final BitSet settled = new BitSet();
+  private int groups;
+  private long succeeded;
+  private long rejected;
+
+  /** Reads what is there already. */
+  Journal(Store store, String runId) {
+    this.store = store;
+    this.runId = runId;
+    int stored = store.sql().fetchCount(RUN_JOURNAL, RUN_JOURNAL.RUN_ID.eq(runId));
+    while (groups < stored) {
+      count(read(groups));
+    }
+  }
+
+  synchronized void append(OutcomeGroup group, Claim claim) {
+    String entry = Records.write(group);
+    claim.write(sql -> sql.insertInto(RUN_JOURNAL).values(runId, groups, entry).execute());
+    count(group);
+  }
+
+  synchronized BitSet settled() {
+    return (BitSet) settled.clone();
+  }
+
+  synchronized long succeeded() {
+    return succeeded;
+  }
+
+  synchronized long rejected() {
+    return rejected;
+  }
+
+  synchronized Ledger.Journaled soFar() {
+    return new Ledger.Journaled(groups, settled.nextClearBit(0), this::read);
+  }
+
+  /** Once the warehouse has every outcome, the journal has no further use. */
+  void discard(DSLContext sql) {
+    sql.deleteFrom(RUN_JOURNAL).where(RUN_JOURNAL.RUN_ID.eq(runId)).execute();
+  }
+
+  private OutcomeGroup read(int index) {
+    return Records.read(
+        store
+            .sql()
+            .fetchValue(
+                RUN_JOURNAL.ENTRY,
+                RUN_JOURNAL.RUN_ID.eq(runId).and(RUN_JOURNAL.POSITION.eq(index))),
+        OutcomeGroup.class);
+  }
+
+  private void count(OutcomeGroup group) {
+    groups++;
+    for (OutcomeGroup.Span span : group.delivered()) {
+      settled.set(span.from(), span.to());
+      succeeded += span.to() - span.from();
+    }
+    for (var failure : group.failures()) {
+      failure.rows().forEach(row -> settled.set(row.position()));
+      rejected += failure.status() == RowStatus.REJECTED ? failure.rows().size() : 0;
+    }
+  }
+}

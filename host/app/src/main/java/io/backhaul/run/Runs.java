@@ -1,0 +1,214 @@
+package io.backhaul.run;
+
+import static io.backhaul.sql.store.Tables.RUN;
+import static io.backhaul.sql.store.Tables.RUN_REQUEST;
+
+import io.backhaul.sql.store.tables.records.RunRecord;
+import io.backhaul.store.Store;
+import io.backhaul.sync.Records;
+import io.backhaul.sync.Scope;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jooq.Condition;
+import org.jooq.DSLContext;
+import org.jooq.impl.DSL;
+
+/** The queue and the history of runs, in the store. */
+public final class Runs {
+  /**
+   * Which runs to list.
+   *
+   * @param before only runs older than the one of this id
+   */
+  public record Filter(
+      Optional<String> connection,
+      List<Status> statuses,
+      boolean hideNoOperations,
+      boolean hideNoSuccesses,
+      Optional<String> before) {
+
+    public static Filter of(Optional<String> connection) {
+      return new Filter(connection, List.of(), false, false, Optional.empty());
+    }
+  }
+
+  private final Store store;
+  private final Clock clock;
+
+  public Runs(Store store, Clock clock) {
+    this.store = store;
+    this.clock = clock;
+  }
+
+  public Run get(String id) {
+    return store
+        .sql()
+        .fetchOptional(RUN, RUN.ID.eq(id))
+        .map(Runs::read)
+        .orElseThrow(
+            () ->
+                new RefusedException(
+                    RefusedException.Why.UNKNOWN,
+                    "There is no such run. 'backhaul runs' lists them, with their ids."));
+  }
+
+  /** Newest first. */
+  public List<Run> list(Filter filter, int most) {
+    Condition none = DSL.noCondition();
+    return store
+        .sql()
+        .selectFrom(RUN)
+        .where(
+            filter.connection().map(RUN.CONNECTION_ID::eq).orElse(none),
+            filter.statuses().isEmpty()
+                ? none
+                : RUN.STATUS.in(filter.statuses().stream().map(Records::word).toList()),
+            filter.hideNoOperations() ? RUN.OPERATIONS.gt(0L) : none,
+            filter.hideNoSuccesses() ? RUN.SUCCEEDED.gt(0L) : none,
+            filter.before().map(RUN.ID::lt).orElse(none))
+        .orderBy(RUN.ID.desc())
+        .limit(most)
+        .fetch(Runs::read);
+  }
+
+  /**
+   * Stores a run before anything is done for it.
+   *
+   * @param owner the process that will execute it. Without one, it may be a run that is already
+   *     waiting: that one has not read the source yet, so it serves as well
+   */
+  Run enqueue(Trigger trigger, Optional<String> owner) {
+    return get(
+        store.write(sql -> repeated(sql, trigger).orElseGet(() -> add(sql, trigger, owner))));
+  }
+
+  /** Asks the run's process to cancel it. A run that has not started is canceled at once. */
+  void requestCancel(String id) {
+    Instant now = clock.instant();
+    store.write(
+        sql -> {
+          sql.update(RUN)
+              .set(RUN.STATUS, Records.word(Status.CANCELED))
+              .set(RUN.FINISHED_AT, now.toEpochMilli())
+              .set(
+                  RUN.PROGRESS,
+                  Records.write(progress(sql.fetchSingle(RUN, RUN.ID.eq(id))).end(now)))
+              .where(RUN.ID.eq(id), RUN.FINISHED_AT.isNull(), RUN.STARTED_AT.isNull())
+              .execute();
+          return sql.update(RUN)
+              .set(RUN.CANCEL_REQUESTED, true)
+              .where(RUN.ID.eq(id), RUN.FINISHED_AT.isNull())
+              .execute();
+        });
+  }
+
+  /** The connections that have a run to start or resume, longest waiting first. */
+  List<String> waitingConnections() {
+    return store
+        .sql()
+        .select(RUN.CONNECTION_ID)
+        .from(RUN)
+        .where(RUN.FINISHED_AT.isNull())
+        .orderBy(RUN.ID)
+        .fetch(RUN.CONNECTION_ID)
+        .stream()
+        .distinct()
+        .toList();
+  }
+
+  private Optional<String> repeated(DSLContext sql, Trigger trigger) {
+    return trigger
+        .idempotencyKey()
+        .flatMap(
+            key ->
+                sql.select(RUN_REQUEST.RUN_ID)
+                    .from(RUN_REQUEST)
+                    .where(RUN_REQUEST.CONNECTION_ID.eq(trigger.connection()))
+                    .and(RUN_REQUEST.IDEMPOTENCY_KEY.eq(key))
+                    .fetchOptional(RUN_REQUEST.RUN_ID));
+  }
+
+  private String add(DSLContext sql, Trigger trigger, Optional<String> owner) {
+    boolean shares = owner.isEmpty() && trigger.approves().isEmpty();
+    String id =
+        (shares ? join(sql, trigger) : Optional.<String>empty())
+            .orElseGet(() -> insert(sql, trigger, owner));
+    trigger
+        .idempotencyKey()
+        .ifPresent(
+            key -> sql.insertInto(RUN_REQUEST).values(trigger.connection(), key, id).execute());
+    return id;
+  }
+
+  private Optional<String> join(DSLContext sql, Trigger trigger) {
+    boolean baseline = trigger.scope() == Scope.BASELINE;
+    Optional<RunRecord> waiting =
+        sql.selectFrom(RUN)
+            .where(RUN.CONNECTION_ID.eq(trigger.connection()), RUN.FINISHED_AT.isNull())
+            .orderBy(RUN.ID.desc())
+            .limit(1)
+            .fetchOptional()
+            .filter(run -> run.getStartedAt() == null && run.getOwner() == null)
+            .filter(run -> run.getScope().equals(Records.word(Scope.BASELINE)) == baseline);
+    if (waiting.isPresent() && trigger.scope() == Scope.FULL) {
+      sql.update(RUN)
+          .set(RUN.SCOPE, Records.word(Scope.FULL))
+          .where(RUN.ID.eq(waiting.get().getId()))
+          .execute();
+    }
+    return waiting.map(RunRecord::getId);
+  }
+
+  private String insert(DSLContext sql, Trigger trigger, Optional<String> owner) {
+    Instant now = clock.instant();
+    String id =
+        RunIds.next(now, sql.select(DSL.max(RUN.ID)).from(RUN).fetchOptional(DSL.max(RUN.ID)));
+    sql.insertInto(RUN)
+        .set(RUN.ID, id)
+        .set(RUN.CONNECTION_ID, trigger.connection())
+        .set(RUN.STATUS, Records.word(Status.QUEUED))
+        .set(RUN.TRIGGER_KIND, trigger.kind())
+        .set(RUN.SCOPE, Records.word(trigger.scope()))
+        .set(RUN.APPROVES, trigger.approves().orElse(null))
+        .set(RUN.OWNER, owner.orElse(null))
+        .set(RUN.SEEN_AT, System.currentTimeMillis())
+        .set(RUN.CANCEL_REQUESTED, false)
+        .set(RUN.QUEUED_AT, now.toEpochMilli())
+        .set(RUN.OPERATIONS, 0L)
+        .set(RUN.SUCCEEDED, 0L)
+        .set(RUN.PROGRESS, Records.write(Progress.queued(now)))
+        .execute();
+    return id;
+  }
+
+  static Progress progress(RunRecord row) {
+    return Records.read(row.getProgress(), Progress.class);
+  }
+
+  static Run read(RunRecord row) {
+    Progress progress = progress(row);
+    Status status = Records.constant(row.getStatus(), Status.class);
+    if (!status.ended() && status != Status.QUEUED && Claim.orphaned(row)) {
+      status = Status.INTERRUPTED;
+    }
+    return new Run(
+        row.getId(),
+        row.getConnectionId(),
+        status,
+        row.getTriggerKind(),
+        Records.constant(row.getScope(), Scope.class),
+        Optional.ofNullable(row.getApproves()),
+        Instant.ofEpochMilli(row.getQueuedAt()),
+        Optional.ofNullable(row.getStartedAt()).map(Instant::ofEpochMilli),
+        Optional.ofNullable(row.getFinishedAt()).map(Instant::ofEpochMilli),
+        Optional.ofNullable(row.getError()),
+        progress.phases(),
+        progress.counts(),
+        progress.held(),
+        status == Status.COMPLETED
+            || (status == Status.COMPLETED_WITH_ERRORS && progress.tolerated()),
+        progress.notes());
+  }
+}

@@ -1,0 +1,68 @@
+package io.backhaul.run;
+
+import io.backhaul.definition.Kind;
+import io.backhaul.definition.Pipeline;
+import io.backhaul.spi.SyncException;
+import io.backhaul.sync.Stop;
+import io.backhaul.warehouse.Fence;
+import io.backhaul.warehouse.Ledger;
+import io.backhaul.warehouse.Warehouse;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Changes to a connection's state other than a run. None can happen during one. */
+public final class States {
+  private final Engine engine;
+
+  public States(Engine engine) {
+    this.engine = engine;
+  }
+
+  /** Forgets the state, after saying what is still owed. */
+  public void reset(String connection, Consumer<Ledger.Owed> before) {
+    with(
+        engine.definitions().pipeline(connection),
+        ledger -> {
+          before.accept(ledger.owed());
+          ledger.reset();
+        });
+  }
+
+  /** Deletes a connection with its tables and views. Says so if those had to be left behind. */
+  public Optional<String> delete(String connection) {
+    Optional<String> leftBehind = Optional.empty();
+    try {
+      with(engine.definitions().pipeline(connection), Ledger::retire);
+    } catch (RefusedException e) {
+      throw e;
+    } catch (SyncException e) {
+      leftBehind =
+          Optional.of(
+              "Its state stays in the warehouse, where a new connection of this id would take it up: "
+                  + e.getMessage());
+    }
+    engine.definitions().delete(Kind.CONNECTION, connection);
+    return leftBehind;
+  }
+
+  /** Does nothing if the source has no state at all. */
+  private void with(Pipeline pipeline, Consumer<Ledger> work) {
+    String id = pipeline.connection().id();
+    try (Fence fence =
+            Fence.tryTake(pipeline.source().warehouse(), id)
+                .orElseThrow(
+                    () ->
+                        new RefusedException(
+                            RefusedException.Why.CONFLICT,
+                            "Connection '%s' is running. Wait for the run to end, or cancel it."
+                                .formatted(id)));
+        Warehouse session = fence.open()) {
+      Ledger ledger = new Ledger(session, fence);
+      if (!ledger.exists()) {
+        return;
+      }
+      Takeover.of(ledger, engine.store(), "", new Stop(), engine.clock().instant());
+      work.accept(ledger);
+    }
+  }
+}
