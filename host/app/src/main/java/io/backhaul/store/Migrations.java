@@ -11,6 +11,8 @@ import java.sql.Connection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.regex.Pattern;
 import liquibase.Contexts;
 import liquibase.LabelExpression;
@@ -28,6 +30,9 @@ import liquibase.ui.LoggerUIService;
 public final class Migrations {
   public static final Migrations STORE = new Migrations("sql/store/changelog.sql");
   public static final Migrations WAREHOUSE = new Migrations("sql/warehouse/changelog.sql");
+
+  /** Held, since a logger that is collected forgets its level. */
+  private static final Logger LIQUIBASE_LOG = Logger.getLogger("liquibase");
 
   private final String changelog;
 
@@ -55,6 +60,7 @@ public final class Migrations {
   public void apply(Connection connection, Optional<String> schema) {
     // Liquibase keeps its state in statics.
     synchronized (Migrations.class) {
+      LIQUIBASE_LOG.setLevel(Level.WARNING);
       System.setProperty("liquibase.analytics.enabled", "false");
       try {
         Scope.child(
