@@ -16,8 +16,11 @@ create table definition (
 create table run (
   id               text    not null primary key,
   connection_id    text    not null,
+  -- The source that the run reads, which decides who may see its data.
+  source_id        text    not null,
   status           text    not null,
   trigger_kind     text    not null,
+  triggered_by     text    not null,
   -- 'normal', 'full' or 'baseline'.
   scope            text    not null,
   -- The run whose held deletes this one releases.
@@ -57,4 +60,35 @@ create table run_journal (
 create table destination_pace (
   destination_id text   not null primary key,
   next_at        bigint not null
+);
+
+--changeset backhaul:3-access
+create table account (
+  -- 'user' or 'token'.
+  sort       text   not null,
+  name       text   not null,
+  -- The hash of the password or the token.
+  secret     text   not null unique,
+  -- The role, sources and connections, as JSON.
+  rights     text   not null,
+  created_at bigint not null,
+  primary key (sort, name)
+);
+
+create table sign_in (
+  -- The hash of the session's cookie.
+  cookie         text   not null primary key,
+  actor          text   not null,
+  -- The session lasts only while an account has this secret. Null for an admin with no account.
+  account_secret text,
+  expires_at     bigint not null
+);
+
+create table audit (
+  id     bigint not null primary key,
+  at     bigint not null,
+  actor  text   not null,
+  action text   not null,
+  target text   not null,
+  detail text   not null
 );

@@ -9,6 +9,8 @@
   </appender>
   <!-- A plugin that fails is listed with its reason, which needs no stack trace. -->
   <logger name="org.pf4j" level="OFF"/>
+  <!-- It reports only a failure to start, which the command explains itself. -->
+  <logger name="io.javalin.Javalin" level="OFF"/>
   <root level="WARN">
     <appender-ref ref="stderr"/>
   </root>

@@ -2,6 +2,7 @@ package io.backhaul.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.backhaul.access.AccessException;
 import io.backhaul.definition.InvalidDefinitionException;
 import io.backhaul.definition.UnknownDefinitionException;
 import io.backhaul.run.RefusedException;
@@ -31,6 +32,7 @@ import picocli.CommandLine.ScopeType;
     description = "Sends a warehouse's changed rows to operational tools.",
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
+      ServeCommand.class,
       ApplyCommand.class,
       GetCommand.class,
       DeleteCommand.class,
@@ -148,6 +150,7 @@ public final class Main {
     }
     err.println(failure.getMessage());
     return failure instanceof InvalidDefinitionException
+            || failure instanceof AccessException
             || failure instanceof UnknownDefinitionException
             || (failure instanceof RefusedException refused
                 && refused.why() == RefusedException.Why.UNKNOWN)

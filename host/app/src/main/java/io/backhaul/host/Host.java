@@ -1,5 +1,7 @@
 package io.backhaul.host;
 
+import io.backhaul.access.Accounts;
+import io.backhaul.access.Audit;
 import io.backhaul.definition.Definitions;
 import io.backhaul.delivery.DestinationClients;
 import io.backhaul.export.Exports;
@@ -88,6 +90,14 @@ public final class Host implements AutoCloseable {
 
   public Exports exports() {
     return new Exports(definitions(), clock);
+  }
+
+  public Accounts accounts() {
+    return new Accounts(store(), clock);
+  }
+
+  public Audit audit() {
+    return new Audit(store(), clock);
   }
 
   /** Pauses the runs in progress. */

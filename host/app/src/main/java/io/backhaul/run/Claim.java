@@ -79,6 +79,13 @@ final class Claim {
         || Math.abs(System.currentTimeMillis() - row.getSeenAt()) > SILENCE_MILLIS;
   }
 
+  /** The connection may have got another source since the run was queued. */
+  void reads(String source) {
+    if (!source.equals(run.source())) {
+      write(sql -> sql.update(RUN).set(RUN.SOURCE_ID, source).where(ours).execute());
+    }
+  }
+
   boolean stillOurs() {
     return store.sql().fetchExists(RUN, ours);
   }

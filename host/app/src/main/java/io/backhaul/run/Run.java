@@ -9,6 +9,7 @@ import java.util.Optional;
  * One execution of a connection, as users see it.
  *
  * @param trigger what started it: cli or api
+ * @param triggeredBy who started it, such as user:ada, token:airflow or os:root
  * @param approves the run whose held deletes it releases
  * @param held how many deletes wait for approval. They count as unsent
  * @param passed whether it has completed, with no more failed rows than {@code max_rejected}
@@ -16,8 +17,10 @@ import java.util.Optional;
 public record Run(
     String id,
     String connection,
+    String source,
     Status status,
     String trigger,
+    String triggeredBy,
     Scope scope,
     Optional<String> approves,
     Instant queuedAt,
@@ -28,4 +31,26 @@ public record Run(
     Counts counts,
     long held,
     boolean passed,
-    List<String> notes) {}
+    List<String> notes) {
+
+  public Run withError(String text) {
+    return new Run(
+        id,
+        connection,
+        source,
+        status,
+        trigger,
+        triggeredBy,
+        scope,
+        approves,
+        queuedAt,
+        startedAt,
+        finishedAt,
+        Optional.of(text),
+        phases,
+        counts,
+        held,
+        passed,
+        notes);
+  }
+}

@@ -154,8 +154,9 @@ public final class Runner implements AutoCloseable {
   }
 
   private Run enqueue(Trigger trigger, Optional<String> executor) {
-    requireEnabled(engine.definitions().pipeline(trigger.connection()));
-    Run run = runs.enqueue(trigger, executor);
+    Pipeline pipeline = engine.definitions().pipeline(trigger.connection());
+    requireEnabled(pipeline);
+    Run run = runs.enqueue(trigger, pipeline.source().id(), executor);
     changed();
     return run;
   }
@@ -183,6 +184,7 @@ public final class Runner implements AutoCloseable {
     String id = claim.run.id();
     executing.put(id, stop);
     try {
+      claim.reads(pipeline.source().id());
       engine
           .clients()
           .using(

@@ -11,6 +11,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jooq.Condition;
 import org.jooq.DSLContext;
 import org.jooq.impl.DSL;
@@ -73,15 +74,21 @@ public final class Runs {
         .fetch(Runs::read);
   }
 
+  /** The ids of the runs that have not ended. */
+  public Set<String> unfinished() {
+    return Set.copyOf(store.sql().fetchValues(RUN.ID, RUN.FINISHED_AT.isNull()));
+  }
+
   /**
    * Stores a run before anything is done for it.
    *
    * @param owner the process that will execute it. Without one, it may be a run that is already
    *     waiting: that one has not read the source yet, so it serves as well
    */
-  Run enqueue(Trigger trigger, Optional<String> owner) {
+  Run enqueue(Trigger trigger, String source, Optional<String> owner) {
     return get(
-        store.write(sql -> repeated(sql, trigger).orElseGet(() -> add(sql, trigger, owner))));
+        store.write(
+            sql -> repeated(sql, trigger).orElseGet(() -> add(sql, trigger, source, owner))));
   }
 
   /** Asks the run's process to cancel it. A run that has not started is canceled at once. */
@@ -130,11 +137,11 @@ public final class Runs {
                     .fetchOptional(RUN_REQUEST.RUN_ID));
   }
 
-  private String add(DSLContext sql, Trigger trigger, Optional<String> owner) {
+  private String add(DSLContext sql, Trigger trigger, String source, Optional<String> owner) {
     boolean shares = owner.isEmpty() && trigger.approves().isEmpty();
     String id =
         (shares ? join(sql, trigger) : Optional.<String>empty())
-            .orElseGet(() -> insert(sql, trigger, owner));
+            .orElseGet(() -> insert(sql, trigger, source, owner));
     trigger
         .idempotencyKey()
         .ifPresent(
@@ -161,7 +168,7 @@ public final class Runs {
     return waiting.map(RunRecord::getId);
   }
 
-  private String insert(DSLContext sql, Trigger trigger, Optional<String> owner) {
+  private String insert(DSLContext sql, Trigger trigger, String source, Optional<String> owner) {
     Instant now = clock.instant();
     String id =
         RunIds.next(now, sql.select(DSL.max(RUN.ID)).from(RUN).fetchOptional(DSL.max(RUN.ID)));
@@ -169,7 +176,9 @@ public final class Runs {
         .set(RUN.ID, id)
         .set(RUN.CONNECTION_ID, trigger.connection())
         .set(RUN.STATUS, Records.word(Status.QUEUED))
+        .set(RUN.SOURCE_ID, source)
         .set(RUN.TRIGGER_KIND, trigger.kind())
+        .set(RUN.TRIGGERED_BY, trigger.triggeredBy())
         .set(RUN.SCOPE, Records.word(trigger.scope()))
         .set(RUN.APPROVES, trigger.approves().orElse(null))
         .set(RUN.OWNER, owner.orElse(null))
@@ -196,8 +205,10 @@ public final class Runs {
     return new Run(
         row.getId(),
         row.getConnectionId(),
+        row.getSourceId(),
         status,
         row.getTriggerKind(),
+        row.getTriggeredBy(),
         Records.constant(row.getScope(), Scope.class),
         Optional.ofNullable(row.getApproves()),
         Instant.ofEpochMilli(row.getQueuedAt()),

@@ -57,6 +57,13 @@ public final class Records {
     return Enum.valueOf(type, word.toUpperCase(Locale.ROOT));
   }
 
+  /** The JSON names of a record's components, with their types. */
+  public static Map<String, Type> types(Class<?> type) {
+    Map<String, Type> types = new LinkedHashMap<>();
+    SHAPES.get(type).parts().forEach(part -> types.put(part.name(), part.type()));
+    return types;
+  }
+
   public static JsonValue toJson(Object value) {
     if (value instanceof JsonValue json) {
       return json;

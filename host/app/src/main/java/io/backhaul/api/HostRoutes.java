@@ -1,0 +1,26 @@
+package io.backhaul.api;
+
+import io.backhaul.access.Role;
+import io.backhaul.host.Host;
+import io.backhaul.plugin.PluginInfo;
+import io.javalin.http.HandlerType;
+import java.util.List;
+
+/** What the host says of itself. */
+final class HostRoutes {
+  record Health(String status) {}
+
+  private final Host host;
+
+  HostRoutes(Host host) {
+    this.host = host;
+  }
+
+  List<Route> routes() {
+    return List.of(
+        new Route.Draft(HandlerType.GET, "/health", Rule.PUBLIC, "Tell whether the server is up")
+            .answers(Health.class, call -> new Health("ok")),
+        Route.get("/plugins", Rule.role(Role.VIEWER), "List plugins and their state")
+            .lists(PluginInfo.class, call -> Page.whole(host.plugins().list())));
+  }
+}
