@@ -36,8 +36,12 @@ create table run (
   operations       bigint  not null,
   succeeded        bigint  not null,
   -- Counts, phases and notes, as JSON.
-  progress         text    not null
+  progress         text    not null,
+  -- Failed rows by code, origin and cause, as JSON, and whether the causes have yet to expire.
+  errors           text,
+  has_details      boolean not null default false
 );
+create index run_with_details on run (connection_id, has_details, finished_at);
 create index run_by_connection on run (connection_id, id);
 create index run_unfinished on run (id) where finished_at is null;
 
@@ -55,6 +59,20 @@ create table run_journal (
   entry    text    not null,
   primary key (run_id, position)
 );
+
+-- Captured requests and answers, many to a block, for the rows in a range of positions.
+create table exchange_block (
+  id             integer not null primary key,
+  run_id         text    not null,
+  failed         boolean not null,
+  first_position integer not null,
+  last_position  integer not null,
+  kept_at        bigint  not null,
+  bytes          integer not null,
+  lines          blob    not null
+);
+create index exchange_by_run on exchange_block (run_id, first_position, last_position);
+create index exchange_by_age on exchange_block (kept_at, failed, bytes);
 
 -- When a destination's rate limit next allows a request, in microseconds, for every process.
 create table destination_pace (

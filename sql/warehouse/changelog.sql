@@ -78,6 +78,10 @@ alter table sync_run alter run_no add generated always as identity;
 alter table sync_operation alter primary_key type text collate "C", alter identity type text collate "C";
 alter table sync_outcome alter primary_key type text collate "C";
 
+-- An operation that wrote a version is found through that version instead.
+create index sync_operation_by_key on sync_operation (primary_key) where version is not null;
+create index sync_outcome_by_key on sync_outcome (primary_key);
+
 create view sync_log as
 select r.connection_id,
        r.sync_run_id,

@@ -6,6 +6,7 @@ import io.backhaul.host.Host;
 import io.backhaul.run.Run;
 import io.backhaul.sync.Records;
 import java.io.OutputStream;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -44,7 +45,21 @@ final class ExportRoutes {
         Route.get("/runs/{id}/export", Rule.onRun(Role.EDITOR).withData(), "Download a run's rows")
             .with(FORMAT, ROWS, RAW)
             .audited("rows.exported")
-            .sends(FILES, this::exportRun));
+            .sends(FILES, this::exportRun),
+        Route.get(
+                "/connections/{id}/errors/export",
+                Rule.onConnection(Role.EDITOR).withData(),
+                "Download a connection's errors of the last seven days")
+            .with(FORMAT, RAW)
+            .audited("rows.exported")
+            .sends(FILES, this::exportErrors));
+  }
+
+  private void exportErrors(Call call) {
+    download(
+        call,
+        call.id() + "-errors-" + LocalDate.now(host.clock()),
+        out -> host.exports().writeErrors(call.id(), call.get(FORMAT), call.get(RAW), out));
   }
 
   private void exportRun(Call call) {

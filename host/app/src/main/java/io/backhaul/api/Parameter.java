@@ -92,6 +92,15 @@ record Parameter<T>(
         values -> single(name, values).map(word -> constant(name, word, type)).orElse(fallback));
   }
 
+  static <E extends Enum<E>> Parameter<Optional<E>> optionalChoice(
+      String name, Class<E> type, String description) {
+    return query(
+        name,
+        description,
+        Schemas.words(type),
+        values -> single(name, values).map(word -> constant(name, word, type)));
+  }
+
   /** Any number of words, in repeated parameters or separated by commas. */
   static <E extends Enum<E>> Parameter<List<E>> choices(
       String name, Class<E> type, String description) {

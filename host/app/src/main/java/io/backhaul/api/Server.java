@@ -4,6 +4,7 @@ import io.backhaul.access.Authenticator;
 import io.backhaul.host.Host;
 import io.backhaul.run.Dispatcher;
 import io.backhaul.spi.SyncException;
+import io.backhaul.sync.Ticker;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.util.JavalinException;
@@ -27,6 +28,7 @@ public final class Server implements AutoCloseable {
   private final List<Route> routes = new ArrayList<>();
   private final Javalin javalin;
   private final Dispatcher dispatcher;
+  private final Ticker housekeeping;
 
   private Server(Host host, Optional<String> adminToken, String bind, int port) {
     this.bind = bind;
@@ -34,6 +36,7 @@ public final class Server implements AutoCloseable {
     waiters = new Waiters(host.runs());
     Gate gate = new Gate(authenticator);
     routes.addAll(new RunRoutes(host, waiters).routes());
+    routes.addAll(new RowRoutes(host).routes());
     routes.addAll(new ExportRoutes(host).routes());
     routes.addAll(new HostRoutes(host).routes());
     javalin =
@@ -48,6 +51,7 @@ public final class Server implements AutoCloseable {
     var runner = host.runner();
     listen(port);
     dispatcher = Dispatcher.start(runner, host.runs());
+    housekeeping = host.housekeeping().start();
   }
 
   /**
@@ -99,6 +103,7 @@ public final class Server implements AutoCloseable {
   @Override
   public void close() {
     dispatcher.close();
+    housekeeping.abandon();
     waiters.close();
     javalin.stop();
   }

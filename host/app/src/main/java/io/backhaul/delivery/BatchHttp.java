@@ -9,13 +9,18 @@ import io.backhaul.sync.OwedRow;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 
 /** The client that a plugin is lent for one attempt at one batch. */
-final class BatchHttp implements Http, DestinationClient.Observer {
+final class BatchHttp implements Http {
   private final Delivery.Job job;
   private final Batch batch;
+  private final List<Capture.Traffic> traffic = new ArrayList<>(1);
 
   /** How many requests left this process. */
   int sent;
@@ -27,13 +32,39 @@ final class BatchHttp implements Http, DestinationClient.Observer {
 
   @Override
   public Response send(Request request) {
-    return job.client().send(request, Map.of("Idempotency-Key", key(request)), this, job.stop());
+    return job.client()
+        .send(request, Map.of("Idempotency-Key", key(request)), new Watcher(request), job.stop());
   }
 
-  @Override
-  public void sending() {
-    job.lease().run();
-    sent++;
+  /** Hands the exchanges over for the debugger, now that it is known whether they failed rows. */
+  void capture(boolean failed) {
+    job.capture().record(batch, traffic, failed);
+  }
+
+  private final class Watcher implements DestinationClient.Observer {
+    private final Request request;
+    private Instant startedAt = Instant.EPOCH;
+    private long started;
+
+    Watcher(Request request) {
+      this.request = request;
+    }
+
+    @Override
+    public void sending() {
+      job.lease().run();
+      sent++;
+      startedAt = job.clock().instant();
+      started = System.nanoTime();
+    }
+
+    @Override
+    public void ended(
+        Map<String, String> added, Optional<Response> answer, Optional<String> failure) {
+      traffic.add(
+          new Capture.Traffic(
+              request, added, startedAt, System.nanoTime() - started, answer, failure));
+    }
   }
 
   /** Positions are part of it, since two rows may map to the very same request. */

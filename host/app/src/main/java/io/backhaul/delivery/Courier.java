@@ -62,6 +62,7 @@ final class Courier {
       batch.attempts++;
       outcomes = job.target().write(Collections.unmodifiableList(batch.rows), http, job.run());
     } catch (NoAnswerException e) {
+      http.capture(true);
       batch.landed |= http.sent > (e.connected ? 0 : 1);
       if (job.stop().requested()) {
         schedule.send(batch);
@@ -76,10 +77,12 @@ final class Courier {
     } catch (RuntimeException | LinkageError | AssertionError e) {
       // Whatever went wrong, it must not be forgotten that these rows may have been applied.
       job.stop().fail(e);
+      http.capture(true);
       batch.landed |= http.sent > 0;
       schedule.send(batch);
       return;
     }
+    http.capture(failsRows(outcomes, batch));
     if (outcomes instanceof Outcomes.All all) {
       settle(batch, all.outcome(), batch.rows.size() == 1);
     } else if (outcomes instanceof Outcomes.Refused refused) {
@@ -87,6 +90,17 @@ final class Courier {
     } else {
       settleEach(batch, ((Outcomes.Each) outcomes).outcomes());
     }
+  }
+
+  /** A refused batch is split, and the answers to its parts are the ones that explain its rows. */
+  private static boolean failsRows(Outcomes outcomes, Batch batch) {
+    if (outcomes instanceof Outcomes.Each each) {
+      return batch.rows.stream()
+          .anyMatch(row -> !Outcome.DELIVERED.equals(each.outcomes().get(row)));
+    }
+    return outcomes instanceof Outcomes.All all
+        ? !Outcome.DELIVERED.equals(all.outcome())
+        : batch.rows.size() == 1;
   }
 
   private void settleEach(Batch batch, Map<?, Outcome> outcomes) {
@@ -200,13 +214,13 @@ final class Courier {
   }
 
   private SyncException tooLong(Duration asked, Setback setback) {
-    return new SyncException(
-        "Destination '%s' asks for a wait of %d s, which is longer than its max_wait. The rows stay owed: run again after %s. It answered: %s"
+    return new DestinationException(
+        "Destination '%s' asks for a wait of %d s, which is longer than its max_wait. The rows stay owed: run again after %s."
             .formatted(
                 job.client().definition.id(),
                 asked.toSeconds(),
-                job.clock().instant().plus(asked).plusSeconds(1).truncatedTo(ChronoUnit.SECONDS),
-                setback.describe()));
+                job.clock().instant().plus(asked).plusSeconds(1).truncatedTo(ChronoUnit.SECONDS)),
+        setback.describe());
   }
 
   private static Optional<String> code(String code) {

@@ -28,6 +28,7 @@ public final class Delivery {
       DestinationClient client,
       RunContext run,
       OutcomeSink outcomes,
+      Capture capture,
       Runnable lease,
       Stop stop,
       Clock clock,
@@ -69,9 +70,11 @@ public final class Delivery {
           .broken()
           .map(
               problem ->
-                  new SyncException(
-                      "Stopped sending %ss, which stay owed: destination '%s' %s"
-                          .formatted(operation.word(), job.client().definition.id(), problem)));
+                  new DestinationException(
+                      "Stopped sending %ss, which stay owed: destination '%s' %s."
+                          .formatted(
+                              operation.word(), job.client().definition.id(), problem.what()),
+                      problem.answer()));
     }
   }
 

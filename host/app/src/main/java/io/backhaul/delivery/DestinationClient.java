@@ -14,6 +14,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /** One destination's connections, credentials and limits, shared by all that send to it. */
 public final class DestinationClient {
@@ -23,6 +24,10 @@ public final class DestinationClient {
 
     /** Called once it is this request's turn. May throw to keep it from being sent. */
     default void sending() {}
+
+    /** With the headers that the host added, and the answer or why there was none. */
+    default void ended(
+        Map<String, String> added, Optional<Response> answer, Optional<String> failure) {}
   }
 
   private static final class SignIn {
@@ -88,8 +93,7 @@ public final class DestinationClient {
         used = signIn(stop);
         Map<String, String> all = new HashMap<>(headers);
         used.credentials.headers().forEach((name, value) -> all.put(name, value.reveal()));
-        observer.sending();
-        answer = wire.exchange(request, all, stop);
+        answer = exchange(request, all, observer, stop);
         succeeded = answer.successful();
         if (answer.status() == 429) {
           // Before the turn is given up, so that no other request slips out in between.
@@ -108,10 +112,24 @@ public final class DestinationClient {
       if ((renewals > 0 && !used.accepted)
           || renewals == MOST_RENEWALS
           || signIn(stop).credentials.headers().equals(used.credentials.headers())) {
-        throw new SyncException(
-            "Destination '%s' does not accept its credentials (HTTP 401). Correct its auth settings. It answered: %s"
-                .formatted(definition.id(), answer.text()));
+        throw new DestinationException(
+            "Destination '%s' does not accept its credentials (HTTP 401). Correct its auth settings."
+                .formatted(definition.id()),
+            answer.text());
       }
+    }
+  }
+
+  private Response exchange(
+      Request request, Map<String, String> added, Observer observer, Stop stop) {
+    observer.sending();
+    try {
+      Response answer = wire.exchange(request, added, stop);
+      observer.ended(added, Optional.of(answer), Optional.empty());
+      return answer;
+    } catch (NoAnswerException e) {
+      observer.ended(added, Optional.empty(), Optional.ofNullable(e.getMessage()));
+      throw e;
     }
   }
 

@@ -2,6 +2,7 @@ package io.backhaul.delivery;
 
 import io.backhaul.delivery.Batch.Setback;
 import io.backhaul.sync.Failure;
+import io.backhaul.sync.Likeness;
 import io.backhaul.sync.Origin;
 import io.backhaul.sync.OwedRow;
 import io.backhaul.sync.RowStatus;
@@ -52,6 +53,7 @@ final class Failures {
                 Optional.empty(),
                 Optional.empty(),
                 Optional.of(job.client().redactor().reason(reason)),
+                Optional.empty(),
                 job.clock().instant()));
   }
 
@@ -63,6 +65,7 @@ final class Failures {
       Origin origin,
       String reason) {
     Redactor redactor = job.client().redactor();
+    String text = redactor.reason(reason);
     job.outcomes()
         .failed(
             new Failure(
@@ -73,7 +76,8 @@ final class Failures {
                 code.map(redactor::reason)
                     .map(it -> it.substring(0, Math.min(it.length(), MAX_CODE))),
                 Optional.of(origin),
-                Optional.of(redactor.reason(reason)),
+                Optional.of(text),
+                Optional.of(Likeness.of(text, rows)),
                 job.clock().instant()));
   }
 

@@ -22,6 +22,9 @@ final class Health {
   /** While rows are getting through, splitting goes on for this many refusals in a row. */
   private static final int REFUSALS = 2_048;
 
+  /** What the destination does wrong, and the last answer that showed it. */
+  record Breakage(String what, String answer) {}
+
   private final int batchRows;
   private long delivered;
   private long answered;
@@ -33,7 +36,7 @@ final class Health {
   private int refusals;
   private long rejectedRows;
   private Optional<String> lastAbandoned = Optional.empty();
-  private Optional<String> broken = Optional.empty();
+  private Optional<Breakage> broken = Optional.empty();
 
   Health(int batchRows) {
     this.batchRows = batchRows;
@@ -104,7 +107,7 @@ final class Health {
   }
 
   /** What is wrong with the destination, once that is clear. */
-  synchronized Optional<String> broken() {
+  synchronized Optional<Breakage> broken() {
     return broken;
   }
 
@@ -124,6 +127,6 @@ final class Health {
   }
 
   private void trip(String what, String error) {
-    broken = broken.or(() -> Optional.of(what + ". The last error: " + error));
+    broken = broken.or(() -> Optional.of(new Breakage(what, error)));
   }
 }

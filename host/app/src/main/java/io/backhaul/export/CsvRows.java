@@ -6,37 +6,50 @@ import com.opencsv.CSVWriter;
 import com.opencsv.ICSVWriter;
 import io.backhaul.spi.Json;
 import io.backhaul.sync.Records;
-import io.backhaul.warehouse.Layout;
 import io.backhaul.warehouse.Payload;
 import io.backhaul.warehouse.RunRows;
 import jakarta.json.JsonString;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** RFC 4180, with every value quoted, so that only NULL is an empty cell. */
 final class CsvRows implements RowWriter {
   private static final List<String> OWN =
       List.of("primary_key", "operation", "status", "error_code", "error_origin", "error_reason");
+  private static final String RUN = "sync_run_id";
+  private static final String VALUE = "row.";
   private static final Pattern NEGATIVE_NUMBER = Pattern.compile("-[0-9]+(\\.[0-9]+)?");
 
   private final ICSVWriter csv;
   private final boolean raw;
   private final @Nullable String[] cells;
 
-  CsvRows(OutputStream out, List<Layout.Mapped> fields, boolean raw) {
+  private final List<String> header = new ArrayList<>(OWN);
+  private int[] columnOfField = new int[0];
+
+  CsvRows(OutputStream out, List<String> fields, boolean nameRuns, boolean raw) {
     this.raw = raw;
+    if (nameRuns) {
+      header.add(RUN);
+    }
+    fields.forEach(field -> header.add(VALUE + field));
     csv = new CSVWriter(new OutputStreamWriter(out, UTF_8));
-    csv.writeNext(
-        Stream.concat(OWN.stream(), fields.stream().map(field -> "row." + field.name()))
-            .toArray(String[]::new),
-        false);
-    cells = new String[OWN.size() + fields.size()];
+    csv.writeNext(header.toArray(String[]::new), false);
+    cells = new String[header.size()];
+  }
+
+  @Override
+  public void begin(String runId, List<String> fields) {
+    for (int column = 0; column < cells.length; column++) {
+      cells[column] = header.get(column).equals(RUN) ? runId : null;
+    }
+    columnOfField = fields.stream().mapToInt(field -> header.indexOf(VALUE + field)).toArray();
   }
 
   @Override
@@ -50,8 +63,8 @@ final class CsvRows implements RowWriter {
     cells[3] = guard(result.errorCode());
     cells[4] = result.errorOrigin().orElse(null);
     cells[5] = guard(result.errorReason());
-    for (int field = 0; field < cells.length - OWN.size(); field++) {
-      cells[OWN.size() + field] = cell(values.json(), values.start(field), values.end(field));
+    for (int field = 0; field < columnOfField.length; field++) {
+      cells[columnOfField[field]] = cell(values.json(), values.start(field), values.end(field));
     }
     csv.writeNext(cells, true);
     if (csv.getException() != null) {

@@ -3,8 +3,8 @@ package io.backhaul.export;
 import io.backhaul.definition.Definitions;
 import io.backhaul.run.RefusedException;
 import io.backhaul.run.Run;
+import io.backhaul.run.Runs;
 import io.backhaul.spi.SyncException;
-import io.backhaul.warehouse.Layout;
 import io.backhaul.warehouse.Pruning;
 import io.backhaul.warehouse.RecordedRun;
 import io.backhaul.warehouse.RunRows;
@@ -14,8 +14,10 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.time.Clock;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Writes a run's rows with the values that they had in that run, in constant memory. */
 public final class Exports {
@@ -32,9 +34,11 @@ public final class Exports {
   public record Options(Format format, boolean errorsOnly, boolean raw) {}
 
   private final Definitions definitions;
+  private final Runs runs;
   private final Clock clock;
 
-  public Exports(Definitions definitions, Clock clock) {
+  public Exports(Definitions definitions, Runs runs, Clock clock) {
+    this.runs = runs;
     this.definitions = definitions;
     this.clock = clock;
   }
@@ -52,26 +56,50 @@ public final class Exports {
     if (run.finishedAt().orElseThrow().plus(Pruning.VALUES_KEPT).isBefore(clock.instant())) {
       throw gone(run, "exports cover the last seven days");
     }
+    write(run.connection(), List.of(run), false, options, out);
+  }
+
+  /** Writes the errors of all the connection's runs of the last seven days, newest run first. */
+  public void writeErrors(String connection, Format format, boolean raw, OutputStream out) {
+    List<Run> failed = runs.withErrorsSince(connection, clock.instant().minus(Pruning.VALUES_KEPT));
+    write(connection, failed, true, new Options(format, true, raw), out);
+  }
+
+  private void write(
+      String connection, List<Run> which, boolean nameRuns, Options options, OutputStream out) {
     try (Warehouse session =
-        Warehouse.open(definitions.pipeline(run.connection()).source().warehouse())) {
-      Optional<RecordedRun> recorded =
-          RecordedRun.find(session, run.id()).filter(RecordedRun::hasValues);
-      if (recorded.isEmpty() && run.counts().operations() + run.counts().invalid() > 0) {
-        throw gone(run, "the warehouse no longer has them");
+        Warehouse.open(definitions.pipeline(connection).source().warehouse())) {
+      // Read twice rather than held, since there may be thousands of runs with wide layouts.
+      Set<String> fields = new LinkedHashSet<>();
+      for (Run run : which) {
+        Optional<RecordedRun> recorded = recorded(session, run);
+        if (recorded.isEmpty()
+            && !nameRuns
+            && run.counts().operations() + run.counts().invalid() > 0) {
+          throw gone(run, "the warehouse no longer has them");
+        }
+        recorded.ifPresent(it -> fields.addAll(it.state().layout().fieldNames()));
       }
-      List<Layout.Mapped> fields =
-          recorded.map(it -> it.state().layout().fields()).orElse(List.of());
       OutputStream buffered = new BufferedOutputStream(out, 1 << 16);
       RowWriter writer =
           options.format() == Format.CSV
-              ? new CsvRows(buffered, fields, options.raw())
-              : new JsonRows(buffered);
-      recorded.ifPresent(
-          it -> new RunRows(session, it).export(options.errorsOnly(), writer::accept));
+              ? new CsvRows(buffered, List.copyOf(fields), nameRuns, options.raw())
+              : new JsonRows(buffered, nameRuns);
+      for (Run run : which) {
+        Optional<RecordedRun> recorded = recorded(session, run);
+        if (recorded.isPresent()) {
+          writer.begin(run.id(), recorded.get().state().layout().fieldNames());
+          new RunRows(session, recorded.get()).export(options.errorsOnly(), writer::accept);
+        }
+      }
       writer.finish();
     } catch (IOException | UncheckedIOException e) {
       throw new SyncException("The export is incomplete: writing it failed. " + e.getMessage(), e);
     }
+  }
+
+  private static Optional<RecordedRun> recorded(Warehouse session, Run run) {
+    return RecordedRun.find(session, run.id()).filter(RecordedRun::hasValues);
   }
 
   private static RefusedException gone(Run run, String why) {

@@ -9,23 +9,34 @@ import io.backhaul.warehouse.Payload;
 import io.backhaul.warehouse.RunRows;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One array with a row on each line, so that an editor's search lands on a whole row. */
 final class JsonRows implements RowWriter {
   private final OutputStream out;
+  private final boolean nameRuns;
   private final JsonBuffer line = new JsonBuffer(Integer.MAX_VALUE);
   private RunRows.@Nullable Result previous;
+  private byte[] opening = new byte[0];
   private byte[] result = new byte[0];
 
-  JsonRows(OutputStream out) {
+  JsonRows(OutputStream out, boolean nameRuns) {
     this.out = out;
+    this.nameRuns = nameRuns;
+  }
+
+  @Override
+  public void begin(String runId, List<String> fields) {
+    opening =
+        ((nameRuns ? "{\"sync_run_id\":\"" + runId + "\"," : "{") + "\"primary_key\":")
+            .getBytes(UTF_8);
   }
 
   @Override
   public void write(RunRows.Logged row, Payload values) throws IOException {
     line.truncate(0);
-    line.raw(previous == null ? "[\n{\"primary_key\":" : ",\n{\"primary_key\":");
+    line.raw(previous == null ? '[' : ',').raw('\n').raw(opening);
     row.key().ifPresentOrElse(line::string, () -> line.raw("null"));
     // Most rows fare like the one before.
     if (!row.result().equals(previous)) {

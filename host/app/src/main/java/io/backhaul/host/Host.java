@@ -4,9 +4,11 @@ import io.backhaul.access.Accounts;
 import io.backhaul.access.Audit;
 import io.backhaul.definition.Definitions;
 import io.backhaul.delivery.DestinationClients;
+import io.backhaul.explain.Explanations;
 import io.backhaul.export.Exports;
 import io.backhaul.plugin.Plugins;
 import io.backhaul.run.Engine;
+import io.backhaul.run.Housekeeping;
 import io.backhaul.run.Runner;
 import io.backhaul.run.Runs;
 import io.backhaul.run.States;
@@ -89,7 +91,15 @@ public final class Host implements AutoCloseable {
   }
 
   public Exports exports() {
-    return new Exports(definitions(), clock);
+    return new Exports(definitions(), runs(), clock);
+  }
+
+  public Explanations explanations() {
+    return new Explanations(definitions(), store(), runs(), clock);
+  }
+
+  public Housekeeping housekeeping() {
+    return new Housekeeping(engine.get());
   }
 
   public Accounts accounts() {

@@ -91,10 +91,13 @@ final class Claim {
   }
 
   /** Returns whether a user has asked to cancel the run. */
-  boolean save(Status status, Progress latest) {
+  boolean save(Status status, Progress latest, ErrorGroup.All errors) {
+    RunRecord changes = changes(status, latest);
+    changes.setErrors(Records.write(errors));
+    changes.setHasDetails(true);
     return store.write(
         sql -> {
-          update(sql, changes(status, latest));
+          update(sql, changes);
           return sql.fetchValue(RUN.CANCEL_REQUESTED, RUN.ID.eq(run.id()));
         });
   }

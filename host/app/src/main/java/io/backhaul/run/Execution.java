@@ -1,10 +1,14 @@
 package io.backhaul.run;
 
 import io.backhaul.definition.Pipeline;
+import io.backhaul.delivery.Capture;
 import io.backhaul.delivery.Delivery;
 import io.backhaul.delivery.DestinationClient;
+import io.backhaul.delivery.DestinationException;
 import io.backhaul.spi.SyncException;
 import io.backhaul.spi.destination.Operation;
+import io.backhaul.sync.Likeness;
+import io.backhaul.sync.Origin;
 import io.backhaul.sync.OwedRow;
 import io.backhaul.sync.Stop;
 import io.backhaul.sync.Ticker;
@@ -12,10 +16,12 @@ import io.backhaul.warehouse.Diff;
 import io.backhaul.warehouse.Fence;
 import io.backhaul.warehouse.Ledger;
 import io.backhaul.warehouse.RecordedRun;
+import io.backhaul.warehouse.RunLog;
 import io.backhaul.warehouse.RunRows;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 
@@ -36,6 +42,7 @@ final class Execution {
   private final Journal journal;
   private final OutcomeBuffer outcomes;
   private final Report report;
+  private final Exchanges exchanges;
   private final PluginContext context;
   private Optional<SyncException> broken = Optional.empty();
 
@@ -56,7 +63,8 @@ final class Execution {
     outcomes =
         new OutcomeBuffer(
             group -> journal.append(group, claim), pipeline.connection().retention().failures());
-    report = new Report(claim, journal, pipeline.connection().maxRejected(), engine.clock());
+    report = new Report(claim, journal, pipeline.connection(), engine.clock());
+    exchanges = new Exchanges(engine.store(), engine.clock(), claim.run.id());
     context = new PluginContext(claim.run.id(), claim.run.startedAt().orElseThrow());
     client.redactor().add(pipeline.connection().secrets()).add(pipeline.source().secrets());
   }
@@ -89,6 +97,7 @@ final class Execution {
       report.finish(
           ending.get().status(), ending.get().error(), ending.get().at(), ending.get().folded());
       ended.run();
+      new Housekeeping(engine).prune(pipeline);
       if (ending.get().folded()) {
         closing.tell(ledger -> ledger.prune(pipeline.connection().retention(), report.now()));
       }
@@ -128,6 +137,9 @@ final class Execution {
   private void deliver(RecordedRun run) {
     report.found(run.diff());
     report.enter(Phase.Name.SYNCING_TO_DESTINATION);
+    if (run.diff().invalid() > 0) {
+      sessions.use(session -> new RunLog(session, run).faults().forEach(this::count));
+    }
     if (run.closed()) {
       return;
     }
@@ -137,6 +149,10 @@ final class Execution {
             client,
             context,
             outcomes,
+            new Capture(
+                Optional.<Capture.Sink>of(exchanges)
+                    .filter(it -> pipeline.connection().retention().failures()),
+                client.redactor()),
             sessions.fence::check,
             stop,
             engine.clock(),
@@ -165,6 +181,15 @@ final class Execution {
     broken.ifPresent(stop::fail);
   }
 
+  private void count(RunLog.Fault fault) {
+    journal.errors.add(
+        Optional.empty(),
+        Origin.PRE_DELIVERY,
+        fault.rows(),
+        fault.reason().map(it -> Likeness.of(it, List.of())),
+        fault.key());
+  }
+
   private void read(
       RecordedRun run, Diff.Wave wave, BitSet settled, BiConsumer<OwedRow, Optional<String>> to) {
     sessions.use(
@@ -190,6 +215,7 @@ final class Execution {
       sessions.cancel();
     }
     outcomes.flush();
+    exchanges.flush();
     if (report.save()) {
       stop.request(new Stop.Canceled());
     }
@@ -208,6 +234,7 @@ final class Execution {
   private Optional<Ending> wrapUp(Sessions closing) {
     Optional<Stop.Reason> reason = stop.reason();
     outcomes.flush();
+    exchanges.flush();
     if (reason.filter(Stop.Paused.class::isInstance).isPresent()) {
       return Optional.empty();
     }
@@ -229,9 +256,16 @@ final class Execution {
     if (reason.filter(Stop.Canceled.class::isInstance).isPresent()) {
       return Optional.of(new Ending(Status.CANCELED, Optional.empty(), report.now(), folded));
     }
-    Optional<String> error = failure.map(Runner::describe).map(client.redactor()::reason);
+    Optional<String> error = failure.map(this::describe).map(client.redactor()::reason);
     Status status = failure.isPresent() ? Status.FAILED : report.result();
     return Optional.of(new Ending(status, error, report.now(), folded));
+  }
+
+  private String describe(Throwable failure) {
+    return failure instanceof DestinationException stopped
+            && !pipeline.connection().retention().failures()
+        ? stopped.summary() + " Its answer is not kept, because failures.retain is off."
+        : Runner.describe(failure);
   }
 
   private boolean close(Ledger ledger, boolean doubtful) {

@@ -8,10 +8,12 @@ import io.backhaul.sync.Records;
 import io.backhaul.sync.RowStatus;
 import io.backhaul.warehouse.Ledger;
 import java.util.BitSet;
+import java.util.Optional;
 import org.jooq.DSLContext;
 
 /** The outcomes of one run that are safe in the store, which is what a resumed run starts from. */
 final class Journal {
+  final ErrorTally errors = new ErrorTally();
   private final Store store;
   private final String runId;
   private final BitSet settled = new BitSet();
@@ -74,7 +76,15 @@ final class Journal {
     }
     for (var failure : group.failures()) {
       failure.rows().forEach(row -> settled.set(row.position()));
-      rejected += failure.status() == RowStatus.REJECTED ? failure.rows().size() : 0;
+      if (failure.status() == RowStatus.REJECTED) {
+        rejected += failure.rows().size();
+        errors.add(
+            failure.code(),
+            failure.origin().orElseThrow(),
+            failure.rows().size(),
+            failure.cause(),
+            Optional.of(failure.rows().get(0).key()));
+      }
     }
   }
 }

@@ -7,7 +7,6 @@ import io.backhaul.sync.OwedRow;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Gathers outcomes for a moment, so that thousands of them cost one durable write. */
@@ -43,14 +42,14 @@ final class OutcomeBuffer implements OutcomeSink {
 
   @Override
   public void failed(Failure failure) {
-    Optional<String> reason = failure.reason().filter(text -> keepReasons);
-    long size = reason.map(String::length).orElse(0) + 200L;
+
+    long size = failure.reason().map(String::length).orElse(0) + 200L;
     for (Failure.Row row : failure.rows()) {
       size += row.key().length() + 50;
     }
     boolean full;
     synchronized (this) {
-      failures.add(failure.with(reason, failure.landed() || resumed));
+      failures.add(failure.with(keepReasons, failure.landed() || resumed));
       characters += size;
       full = characters > MOST_CHARACTERS;
     }

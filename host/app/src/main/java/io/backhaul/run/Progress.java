@@ -12,10 +12,15 @@ import java.util.Optional;
  * @param tolerated whether the rejected and invalid rows are within {@code max_rejected}
  */
 record Progress(
-    Counts counts, long held, boolean tolerated, List<Phase> phases, List<String> notes) {
+    Counts counts,
+    long held,
+    boolean tolerated,
+    List<Phase> phases,
+    List<String> notes,
+    Optional<Long> secondsLeft) {
 
   static Progress queued(Instant now) {
-    return new Progress(Counts.NONE, 0, true, List.of(), List.of())
+    return new Progress(Counts.NONE, 0, true, List.of(), List.of(), Optional.empty())
         .enter(Phase.Name.PREPARING, now);
   }
 
@@ -31,11 +36,16 @@ record Progress(
       }
     }
     next.add(new Phase(name, started, Optional.empty()));
-    return new Progress(counts, held, tolerated, next, notes);
+    return new Progress(counts, held, tolerated, next, notes, Optional.empty());
   }
 
   Progress end(Instant now) {
     return new Progress(
-        counts, held, tolerated, phases.stream().map(it -> it.endedAt(now)).toList(), notes);
+        counts,
+        held,
+        tolerated,
+        phases.stream().map(it -> it.endedAt(now)).toList(),
+        notes,
+        Optional.empty());
   }
 }

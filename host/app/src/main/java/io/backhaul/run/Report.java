@@ -1,6 +1,9 @@
 package io.backhaul.run;
 
-import io.backhaul.definition.ConnectionDefinition.Tolerance;
+import static io.backhaul.sql.store.Tables.RUN;
+
+import io.backhaul.definition.ConnectionDefinition;
+import io.backhaul.sync.Records;
 import io.backhaul.warehouse.Diff;
 import java.time.Clock;
 import java.time.Instant;
@@ -13,16 +16,21 @@ import java.util.Optional;
 final class Report {
   private final Claim claim;
   private final Journal journal;
-  private final Tolerance tolerance;
+  private final ConnectionDefinition connection;
   private final Clock clock;
   private Progress progress;
   private Status status = Status.QUEUED;
   private Optional<Diff> diff = Optional.empty();
 
-  Report(Claim claim, Journal journal, Tolerance tolerance, Clock clock) {
+  /** When this process began to send, and how many rows were settled by then. */
+  private long sendingSince;
+
+  private long settledBefore;
+
+  Report(Claim claim, Journal journal, ConnectionDefinition connection, Clock clock) {
     this.claim = claim;
     this.journal = journal;
-    this.tolerance = tolerance;
+    this.connection = connection;
     this.clock = clock;
     progress = claim.progress;
     if (claim.run.status() != Status.QUEUED) {
@@ -40,14 +48,17 @@ final class Report {
 
   synchronized void found(Diff found) {
     diff = Optional.of(found);
+    sendingSince = System.nanoTime();
+    settledBefore = journal.succeeded() + journal.rejected();
   }
 
   /** Returns whether a user has asked to cancel the run. */
   synchronized boolean save() {
-    return claim.save(status, latest());
+    return claim.save(status, latest(), errors());
   }
 
   synchronized void pause() {
+    save();
     claim.release(latest());
   }
 
@@ -69,6 +80,11 @@ final class Report {
         error,
         at,
         sql -> {
+          sql.update(RUN)
+              .set(RUN.ERRORS, Records.write(errors()))
+              .set(RUN.HAS_DETAILS, true)
+              .where(RUN.ID.eq(claim.run.id()))
+              .execute();
           if (folded) {
             journal.discard(sql);
           }
@@ -85,10 +101,29 @@ final class Report {
     }
     Counts counts = Counts.of(diff.get(), journal.succeeded(), journal.rejected());
     boolean tolerated =
-        tolerance.allows(
-            counts.rejected() + counts.invalid(), counts.operations() + counts.invalid());
+        connection
+            .maxRejected()
+            .allows(counts.rejected() + counts.invalid(), counts.operations() + counts.invalid());
     return new Progress(
-        counts, diff.get().held(), tolerated, progress.phases(), notes(diff.get(), claim.run.id()));
+        counts,
+        diff.get().held(),
+        tolerated,
+        progress.phases(),
+        notes(diff.get(), claim.run.id()),
+        secondsLeft(diff.get()));
+  }
+
+  private ErrorGroup.All errors() {
+    return new ErrorGroup.All(connection.retention().failures(), journal.errors.groups());
+  }
+
+  private Optional<Long> secondsLeft(Diff found) {
+    long settled = journal.succeeded() + journal.rejected();
+    double seconds = (System.nanoTime() - sendingSince) / 1e9;
+    return settled == settledBefore
+        ? Optional.empty()
+        : Optional.of(
+            (long) Math.ceil(seconds * (found.toSend() - settled) / (settled - settledBefore)));
   }
 
   static List<String> notes(Diff diff, String runId) {

@@ -13,6 +13,7 @@ import java.util.Optional;
  * @param approves the run whose held deletes it releases
  * @param held how many deletes wait for approval. They count as unsent
  * @param passed whether it has completed, with no more failed rows than {@code max_rejected}
+ * @param secondsLeft an estimate while rows are being sent, from the pace so far
  */
 public record Run(
     String id,
@@ -31,7 +32,8 @@ public record Run(
     Counts counts,
     long held,
     boolean passed,
-    List<String> notes) {
+    List<String> notes,
+    Optional<Long> secondsLeft) {
 
   public Run withError(String text) {
     return new Run(
@@ -51,6 +53,7 @@ public record Run(
         counts,
         held,
         passed,
-        notes);
+        notes,
+        secondsLeft);
   }
 }

@@ -55,6 +55,23 @@ public final class Runs {
                     "There is no such run. 'backhaul runs' lists them, with their ids."));
   }
 
+  /** The runs that ended since then with a rejected or invalid row, newest first. */
+  public List<Run> withErrorsSince(String connection, Instant since) {
+    return store
+        .sql()
+        .selectFrom(RUN)
+        .where(RUN.CONNECTION_ID.eq(connection), RUN.FINISHED_AT.ge(since.toEpochMilli()))
+        .orderBy(RUN.ID.desc())
+        .fetch(Runs::read)
+        .stream()
+        .filter(run -> run.counts().rejected() + run.counts().invalid() > 0)
+        .toList();
+  }
+
+  public ErrorGroup.All errors(String id) {
+    return ErrorGroup.All.read(store.sql().fetchValue(RUN.ERRORS, RUN.ID.eq(id)));
+  }
+
   /** Newest first. */
   public List<Run> list(Filter filter, int most) {
     Condition none = DSL.noCondition();
@@ -199,7 +216,8 @@ public final class Runs {
   static Run read(RunRecord row) {
     Progress progress = progress(row);
     Status status = Records.constant(row.getStatus(), Status.class);
-    if (!status.ended() && status != Status.QUEUED && Claim.orphaned(row)) {
+    boolean orphaned = Claim.orphaned(row);
+    if (!status.ended() && status != Status.QUEUED && orphaned) {
       status = Status.INTERRUPTED;
     }
     return new Run(
@@ -220,6 +238,7 @@ public final class Runs {
         progress.held(),
         status == Status.COMPLETED
             || (status == Status.COMPLETED_WITH_ERRORS && progress.tolerated()),
-        progress.notes());
+        progress.notes(),
+        progress.secondsLeft().filter(seconds -> !orphaned && row.getFinishedAt() == null));
   }
 }

@@ -12,6 +12,7 @@ import java.util.Optional;
  * @param landed whether an attempt may have been applied
  * @param judged whether the answer was about these very rows, rather than about their batch or the
  *     destination's health. Only a judged row waits for a change when {@code retry_failed} is off
+ * @param cause what the reason shares with like ones
  */
 public record Failure(
     List<Row> rows,
@@ -21,6 +22,7 @@ public record Failure(
     Optional<String> code,
     Optional<Origin> origin,
     Optional<String> reason,
+    Optional<String> cause,
     Instant at) {
 
   public record Row(int position, String key, Operation operation) {
@@ -29,7 +31,16 @@ public record Failure(
     }
   }
 
-  public Failure with(Optional<String> otherReason, boolean mayHave) {
-    return new Failure(rows, status, mayHave, judged, code, origin, otherReason, at);
+  public Failure with(boolean text, boolean mayHaveLanded) {
+    return new Failure(
+        rows,
+        status,
+        mayHaveLanded,
+        judged,
+        code,
+        origin,
+        reason.filter(it -> text),
+        cause.filter(it -> text),
+        at);
   }
 }

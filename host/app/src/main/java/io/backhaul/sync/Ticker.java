@@ -35,6 +35,11 @@ public final class Ticker implements AutoCloseable {
     return this;
   }
 
+  /** Starts no more work, and does not wait for the work in hand. */
+  public void abandon() {
+    thread.shutdownNow();
+  }
+
   /** Waits for the work in hand. */
   @Override
   public void close() {

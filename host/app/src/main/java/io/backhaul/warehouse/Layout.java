@@ -44,6 +44,10 @@ public record Layout(List<Stored> keys, List<Mapped> fields, int slotCount) {
     }
   }
 
+  public List<String> fieldNames() {
+    return fields.stream().map(Mapped::name).toList();
+  }
+
   static DataType<Object> dataType(String sql) {
     return DefaultDataType.getDefaultDataType(sql);
   }

@@ -13,6 +13,7 @@ import static org.jooq.impl.DSL.select;
 import static org.jooq.impl.DSL.selectOne;
 
 import io.backhaul.spi.source.Column;
+import io.backhaul.spi.source.Relation;
 import io.backhaul.warehouse.Layout.Slot;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -56,12 +57,9 @@ final class ModelRows {
       List<Field<?>> columns = new ArrayList<>(binding.sources.size());
       binding.sources.keySet().forEach(slot -> columns.add(slot.field()));
       binding.cursor.ifPresent(it -> columns.add(column(CURSOR, Layout.dataType(it.storedType()))));
-      Table<?> copy = warehouse.scratch("model");
-      warehouse.sql().createTemporaryTable(copy).columns(columns).execute();
-      String insert = warehouse.sql().renderInlined(DSL.insertInto(copy).select(model));
-      count = warehouse.call(() -> warehouse.session().stage(insert));
-      warehouse.analyze(copy, count);
-      rows = copy.as("m");
+      Warehouse.Scratch copy = warehouse.stage(columns, model);
+      count = copy.rows();
+      rows = copy.table().as("m");
     }
     judged = rows;
     judge(binding.layout.keySlots(), "primary key", KEY);
@@ -143,12 +141,15 @@ final class ModelRows {
         window = cursor.ge(start).or(cursor.isNull());
       }
     }
-    return select(values)
-        .from(DSL.table("{0} {1}", DSL.raw(binding.relation.sql()), DSL.name("model")))
-        .where(window);
+    return select(values).from(from(binding.relation)).where(window);
   }
 
-  private static Field<Object> stored(Column column) {
+  static Table<?> from(Relation relation) {
+    return DSL.table("{0} {1}", DSL.raw(relation.sql()), DSL.name("model"));
+  }
+
+  /** A column of {@link #from}, in its stored type. */
+  static Field<Object> stored(Column column) {
     return template(column.store(), List.of(DSL.field(DSL.name("model", column.name()))));
   }
 

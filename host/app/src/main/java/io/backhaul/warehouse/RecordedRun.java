@@ -28,7 +28,8 @@ public record RecordedRun(
     long paidBefore,
     boolean closed,
     boolean uncertain,
-    boolean hasValues) {
+    boolean hasValues,
+    boolean hasOperations) {
 
   /** Empty if the run stopped before its diff, or retention has removed it. */
   public static Optional<RecordedRun> find(Warehouse warehouse, String runId) {
@@ -64,7 +65,8 @@ public record RecordedRun(
         row.getPaidBefore(),
         row.getFinishedAt() != null,
         row.getUncertain(),
-        row.getHasValues());
+        row.getHasValues(),
+        row.getHasOperations());
   }
 
   /** Whether neither the connection nor the destination's identity has changed since the diff. */

@@ -19,7 +19,6 @@ import static org.jooq.impl.DSL.inline;
 import static org.jooq.impl.DSL.notExists;
 import static org.jooq.impl.DSL.select;
 import static org.jooq.impl.DSL.selectOne;
-import static org.jooq.impl.DSL.when;
 
 import io.backhaul.spi.destination.Operation;
 import io.backhaul.spi.source.Row;
@@ -55,7 +54,6 @@ public final class RunRows {
   private static final Field<String> VERDICT = column("verdict", SQLDataType.VARCHAR);
   private static final Operation[] OPERATIONS = Operation.values();
   private static final Trouble[] TROUBLES = Trouble.values();
-  private static final String SUCCEEDED = Records.word(RowStatus.SUCCEEDED);
 
   private final RecordedRun run;
   private final StateTables tables;
@@ -108,21 +106,15 @@ public final class RunRows {
         rows(tables.current, run.firstId(), end, DSL.noCondition())
             .unionAll(rows(tables.history, run.firstId(), end, DSL.noCondition()))
             .asTable("r");
-    Field<String> status =
-        when(x.OUTCOME.isNotNull(), x.OUTCOME)
-            .when(at(r, VERDICT).eq(Debts.SKIPPED), inline(Debts.SKIPPED))
-            .when(at(r, ID).lt(run.paidBefore()), inline(SUCCEEDED))
-            .otherwise(inline(Records.word(RowStatus.UNSENT)));
-    Field<String> reason =
-        when(at(r, VERDICT).eq(Debts.HELD), inline("This delete waits for approval."))
-            .otherwise(x.ERROR_REASON);
+    Field<String> status = RunLog.status(at(r, ID), at(r, VERDICT), inline(run.paidBefore()));
+    Field<String> reason = RunLog.reason(at(r, VERDICT));
     List<Field<?>> outcome =
         List.of(status.as(x.OUTCOME), x.ERROR_CODE, x.ERROR_ORIGIN, reason.as(x.ERROR_REASON));
-    Condition failed = x.OUTCOME.in(Records.word(RowStatus.REJECTED), Debts.INVALID);
+
     Table<?> logged =
         select(concat(List.of(r.fields()), outcome))
             .from(r.leftJoin(x).on(x.ID.eq(at(r, ID)), Columns.inRun(x.ID, run.number())))
-            .where(errorsOnly ? failed : DSL.noCondition())
+            .where(errorsOnly ? RunLog.FAILED : DSL.noCondition())
             .asTable("logged");
     reader.read(
         logged,

@@ -14,8 +14,6 @@ import static org.jooq.impl.DSL.select;
 import static org.jooq.impl.DSL.when;
 
 import io.backhaul.spi.destination.Operation;
-import io.backhaul.sync.Records;
-import io.backhaul.sync.RowStatus;
 import io.backhaul.warehouse.Columns.Cause;
 import io.backhaul.warehouse.Layout.Slot;
 import io.backhaul.warehouse.Layout.Stored;
@@ -56,7 +54,7 @@ final class Views {
                     x.FAILED_AT)
                 .from(r.join(x).on(x.ID.ge(first), x.ID.lt(first.plus(Columns.firstId(1)))))
                 .where(r.CONNECTION_ID.eq(connection), r.IN_FAILURES.isTrue())
-                .and(x.OUTCOME.in(Records.word(RowStatus.REJECTED), Debts.INVALID)))
+                .and(RunLog.FAILED))
         .execute();
   }
 

@@ -151,7 +151,7 @@ public final class Warehouse implements AutoCloseable {
   }
 
   /** Names a temporary table that {@link #dropScratch} will drop. */
-  Table<?> scratch(String name) {
+  private Table<?> scratch(String name) {
     Table<?> table = DSL.table(DSL.name("backhaul_" + name));
     scratch.add(table);
     return table;
@@ -160,6 +160,15 @@ public final class Warehouse implements AutoCloseable {
   Scratch scratch(String name, Select<?> rows) {
     Table<?> table = scratch(name);
     long count = sql.createTemporaryTable(table).as(rows).execute();
+    analyze(table, count);
+    return new Scratch(table, count);
+  }
+
+  /** Runs a query that holds the user's SQL, and so must not be able to write, into a table. */
+  Scratch stage(List<Field<?>> columns, Select<?> rows) {
+    Table<?> table = scratch("model");
+    sql.createTemporaryTable(table).columns(columns).execute();
+    long count = call(() -> session.stage(sql.renderInlined(DSL.insertInto(table).select(rows))));
     analyze(table, count);
     return new Scratch(table, count);
   }
