@@ -1,0 +1,101 @@
+package io.backhaul.bench;
+
+import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** A PostgreSQL server that is as durable as one in production. */
+final class Warehouse {
+  private static final Map<String, String> SETTINGS =
+      new TreeMap<>(
+          Map.of(
+              "fsync", "on",
+              "synchronous_commit", "on",
+              "full_page_writes", "on",
+              "wal_level", "replica",
+              "shared_buffers", "1GB",
+              "max_wal_size", "4GB"));
+
+  private final EmbeddedPostgres server;
+
+  Warehouse(Path folder) throws IOException {
+    EmbeddedPostgres.Builder builder =
+        EmbeddedPostgres.builder()
+            .setDataDirectory(folder)
+            .setRegisterShutdownHook(false)
+            .setServerConfig("listen_addresses", "127.0.0.1");
+    SETTINGS.forEach(builder::setServerConfig);
+    server = builder.start();
+  }
+
+  /** Asks the server itself, since the library that starts it turns fsync off. Describes it. */
+  String requireDurable() throws SQLException {
+    for (Map.Entry<String, String> setting : SETTINGS.entrySet()) {
+      String actual = value("show " + setting.getKey());
+      if (!actual.equals(setting.getValue())) {
+        throw new IllegalStateException("PostgreSQL needs " + setting + ", but has " + actual);
+      }
+    }
+    return "PostgreSQL " + value("show server_version") + " " + SETTINGS;
+  }
+
+  int port() {
+    return server.getPort();
+  }
+
+  Connection connect() throws SQLException {
+    return server.getPostgresDatabase().getConnection();
+  }
+
+  void execute(String... statements) throws SQLException {
+    try (Connection connection = connect();
+        Statement statement = connection.createStatement()) {
+      for (String sql : statements) {
+        statement.execute(sql);
+      }
+    }
+  }
+
+  /** Of a table, which a where clause may follow. */
+  Tally tally(String rows) throws SQLException {
+    return new Tally(
+        Long.parseLong(value("select count(*) from " + rows)),
+        Long.parseLong(value("select coalesce(sum(id), 0) from " + rows)));
+  }
+
+  /** Keeps what earlier work left to do out of the next timing. */
+  void settle() throws SQLException, InterruptedException {
+    String busy =
+        """
+        select count(*) from pg_stat_activity
+        where pid <> pg_backend_pid() and (state = 'active' or backend_type = 'autovacuum worker')""";
+    do {
+      execute("checkpoint");
+      Thread.sleep(500);
+    } while (!value(busy).equals("0"));
+  }
+
+  void stop() {
+    try {
+      server.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private String value(String sql) throws SQLException {
+    try (Connection connection = connect();
+        Statement statement = connection.createStatement();
+        ResultSet result = statement.executeQuery(sql)) {
+      result.next();
+      return result.getString(1);
+    }
+  }
+}
