@@ -122,7 +122,7 @@ public final class Server implements AutoCloseable {
         root = root.getCause();
       }
       throw new SyncException(
-          "Cannot listen on %s, port %d: %s. Choose another with --port or --bind."
+          "Cannot listen on %s, port %d: %s. Choose another address, or another --port."
               .formatted(bind, port, Objects.toString(root.getMessage(), "the address is unknown")),
           e);
     }

@@ -32,6 +32,7 @@ import picocli.CommandLine.ScopeType;
     description = "Sends a warehouse's changed rows to operational tools.",
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
+      DemoCommand.class,
       ServeCommand.class,
       ApplyCommand.class,
       GetCommand.class,

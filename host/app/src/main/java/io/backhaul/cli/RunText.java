@@ -12,6 +12,14 @@ final class RunText {
   private RunText() {}
 
   static void summary(Run run, PrintWriter out) {
+    outcome(run, out);
+    if (run.counts().rejected() + run.counts().invalid() > 0) {
+      out.printf(
+          "  'backhaul export %s --errors' gives the reason for each failed row.%n", run.id());
+    }
+  }
+
+  static void outcome(Run run, PrintWriter out) {
     out.printf(
         "Run %s of %s: %s%s%n", run.id(), run.connection(), status(run), duration(run, " in "));
     Counts counts = run.counts();
@@ -27,10 +35,6 @@ final class RunText {
           counts.unsent());
     }
     run.notes().forEach(note -> out.println("  " + note));
-    if (counts.rejected() + counts.invalid() > 0) {
-      out.printf(
-          "  'backhaul export %s --errors' gives the reason for each failed row.%n", run.id());
-    }
   }
 
   static void changes(Counts counts, PrintWriter out) {

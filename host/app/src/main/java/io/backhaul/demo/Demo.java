@@ -1,0 +1,148 @@
+package io.backhaul.demo;
+
+import io.backhaul.api.Server;
+import io.backhaul.export.Exports;
+import io.backhaul.host.Host;
+import io.backhaul.run.Run;
+import io.backhaul.run.Trigger;
+import io.backhaul.spi.Json;
+import io.backhaul.spi.SyncException;
+import io.backhaul.store.Home;
+import io.backhaul.sync.Scope;
+import jakarta.json.JsonObject;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Syncs a sample warehouse to a sample CRM, with a home of its own that it then removes. */
+public final class Demo {
+  /** Whoever watches the demo. */
+  public interface Audience {
+    void say(String text);
+
+    /** The failures are the run's rejected and invalid rows, as an export has them. */
+    void show(Run run, List<JsonObject> failures);
+  }
+
+  private static final String CONNECTION = "customers";
+
+  private final String adminToken = UUID.randomUUID().toString();
+  private final Function<Home, List<Path>> pluginFolders;
+  private final Audience audience;
+
+  public Demo(Function<Home, List<Path>> pluginFolders, Audience audience) {
+    this.pluginFolders = pluginFolders;
+    this.audience = audience;
+  }
+
+  /** With a port, it serves the API after the syncs, until the process is told to stop. */
+  public void run(OptionalInt port) {
+    try (Shutdown shutdown = new Shutdown()) {
+      try {
+        run(port, shutdown);
+      } catch (IOException | SQLException | SyncException e) {
+        // Ctrl-C also reaches the programs that set up PostgreSQL, which then fail.
+        if (!shutdown.requested()) {
+          throw e instanceof SyncException explained
+              ? explained
+              : new SyncException("The demo cannot continue: " + e, e);
+        }
+      }
+    }
+  }
+
+  private void run(OptionalInt port, Shutdown shutdown) throws IOException, SQLException {
+    audience.say("Starting PostgreSQL with sample customers, and a sample CRM.");
+    try (Scratch scratch = new Scratch();
+        SampleWarehouse warehouse = new SampleWarehouse(scratch.path);
+        SampleCrm crm = new SampleCrm();
+        Host host = open(Home.open(scratch.path.resolve("home")));
+        Server server = serve(host, port)) {
+      warehouse.run("customers.sql");
+      Path file = scratch.path.resolve("definitions.yaml");
+      host.definitions()
+          .apply(
+              Files.writeString(file, Resources.text("definitions.yaml")),
+              Map.of(
+                  "WAREHOUSE_URL", warehouse.url(), "CRM_URL", crm.url(), "CRM_TOKEN", crm.token));
+      if (shutdown.requested()) {
+        return;
+      }
+      audience.say("\nThe first run mirrors every customer to the CRM.");
+      sync(host);
+
+      audience.say(
+          "\nNow some customers upgrade, sign up or leave, and the address of 417 is corrected."
+              + "\nThe second run sends only those changes, and tries the rejected rows again.");
+      warehouse.run("changes.sql");
+      Run second = sync(host);
+
+      if (server != null && !shutdown.requested()) {
+        audience.say(invitation(server, warehouse, crm, second, file));
+        shutdown.await();
+      }
+    }
+  }
+
+  /** The user's environment is left out, since it may name their own key and store. */
+  private Host open(Home home) {
+    return Host.open(home, pluginFolders.apply(home), Map.of(), Clock.systemUTC());
+  }
+
+  private @Nullable Server serve(Host host, OptionalInt port) {
+    Map<String, String> environment = Map.of("BACKHAUL_ADMIN_TOKEN", adminToken);
+    return port.isPresent()
+        ? Server.start(host, environment, "127.0.0.1", port.getAsInt(), announcement -> {})
+        : null;
+  }
+
+  private Run sync(Host host) {
+    Run run =
+        host.runner().drive(host.runner().reserve(Trigger.of(CONNECTION, "cli", Scope.NORMAL)));
+    if (run.error().isPresent()) {
+      throw new SyncException("The demo's run failed: " + run.error().get());
+    }
+    ByteArrayOutputStream failures = new ByteArrayOutputStream();
+    host.exports().write(run, new Exports.Options(Exports.Format.JSON, true, false), failures);
+    audience.show(
+        run, Json.parse(failures.toByteArray()).asJsonArray().getValuesAs(JsonObject.class));
+    return run;
+  }
+
+  private String invitation(
+      Server server, SampleWarehouse warehouse, SampleCrm crm, Run run, Path file) {
+    return """
+
+        Backhaul is serving at {api}, with the admin token {token}
+        Its definitions are in {file}
+
+        Change a customer, trigger a run, and see the contact in the CRM:
+          psql {warehouse} -c "update customers set seats = 99 where id = 7"
+          curl -X POST -H 'Authorization: Bearer {token}' {api}/api/v1/connections/customers/runs
+          curl -H 'Authorization: Bearer {crm token}' {crm}/contacts/7
+
+        Export the second run:
+          curl -H 'Authorization: Bearer {token}' '{api}/api/v1/runs/{run}/export?format=csv'
+
+        Ask the warehouse what happened to a row:
+          psql {warehouse} -c "select sync_run_id, operation, outcome, error_reason from _backhaul.sync_log where primary_key = '417' order by 1"
+
+        Ctrl-C stops the demo and removes its data."""
+        .replace("{api}", server.url())
+        .replace("{token}", adminToken)
+        .replace("{warehouse}", warehouse.url())
+        .replace("{crm}", crm.url())
+        .replace("{crm token}", crm.token)
+        .replace("{run}", run.id())
+        .replace("{file}", file.toString());
+  }
+}

@@ -1,0 +1,29 @@
+sources:
+  warehouse:
+    type: postgres
+    url: "${WAREHOUSE_URL}"
+
+destinations:
+  crm:
+    type: http
+    base_url: "${CRM_URL}"
+    auth: {type: bearer, token: "${CRM_TOKEN}"}
+
+connections:
+  customers:
+    source: warehouse
+    table: public.customers
+    primary_key: id
+    destination: crm
+    mode: mirror
+    mapping:
+      email: email
+      name: name
+      company: company
+      subscription.plan: plan
+      subscription.seats: seats
+      subscription.mrr: mrr
+      customer_since: signed_up_at
+    target:
+      upsert: {method: PUT, path: "/contacts/{{ key }}"}
+      delete: {method: DELETE, path: "/contacts/{{ key }}"}
