@@ -39,6 +39,10 @@ final class Batch {
   List<OwedRow> rows;
   int attempts;
   boolean landed;
+
+  /** Whether it is or was part of a refused batch, which may have been applied up to a bad row. */
+  boolean onceRefused;
+
   long notBefore;
   Optional<Setback> setback = Optional.empty();
 
@@ -57,13 +61,19 @@ final class Batch {
     Batch part = new Batch(some, family);
     part.attempts = attempts;
     part.landed = landed;
+    part.onceRefused = onceRefused;
     part.setback = setback;
     return part;
   }
 
-  /** Whether it was refused as a whole. A service may have applied it up to its first bad row. */
+  /** Whether its last attempt was refused as a whole. */
   boolean refused() {
     return setback.filter(it -> it.kind() == Setback.Kind.REFUSED).isPresent();
+  }
+
+  /** For rows that have no answer of their own. */
+  boolean mayHaveLanded() {
+    return landed || onceRefused;
   }
 
   boolean knownBad() {

@@ -135,7 +135,8 @@ final class Courier {
   }
 
   private void reject(Batch batch, boolean judged, String code, String reason) {
-    failures.rejected(batch.rows, batch.landed, judged, code, reason);
+    failures.rejected(
+        batch.rows, judged ? batch.landed : batch.mayHaveLanded(), judged, code, reason);
     health.rejected(batch, "[" + code + "] " + reason);
   }
 
@@ -149,6 +150,7 @@ final class Courier {
         Optional.of(
             new Setback(Setback.Kind.REFUSED, Optional.of(refused.code()), refused.reason()));
     batch.attempts = 0;
+    batch.onceRefused = true;
     schedule.split(batch);
   }
 
@@ -189,8 +191,7 @@ final class Courier {
       schedule.send(batch.part(batch.rows.subList(0, size / 2)));
       schedule.send(batch.part(batch.rows.subList(size / 2, size)));
     } else if (batch.refused()) {
-      batch.landed = true;
-      String note = "\n[Refused in a batch of %d, which was not split further.]".formatted(size);
+      String note = " [Refused in a batch of %d, which was not split further.]".formatted(size);
       reject(batch, false, setback.code().orElseThrow(), setback.reason() + note);
     } else {
       batch.attempts++;

@@ -35,7 +35,7 @@ final class Failures {
         "Gave up after %s. The last answer: %s"
             .formatted(
                 batch.attempts == 1 ? "1 attempt" : batch.attempts + " attempts", last.describe());
-    reject(batch.rows, batch.landed, false, Optional.of(GAVE_UP), Origin.ABORT, reason);
+    reject(batch.rows, batch.mayHaveLanded(), false, Optional.of(GAVE_UP), Origin.ABORT, reason);
   }
 
   /** The run stopped between attempts, or during one. */
@@ -48,7 +48,7 @@ final class Failures {
             new Failure(
                 rows(batch.rows),
                 RowStatus.UNSENT,
-                batch.landed || batch.refused(),
+                batch.mayHaveLanded(),
                 false,
                 Optional.empty(),
                 Optional.empty(),
