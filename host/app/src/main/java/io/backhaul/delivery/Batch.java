@@ -21,6 +21,11 @@ final class Batch {
       FAULT
     }
 
+    /** The status of a service that has crashed, perhaps on one row. */
+    boolean crashed() {
+      return code.equals(Optional.of("500"));
+    }
+
     String describe() {
       return code.map(it -> "[" + it + "] ").orElse("") + reason;
     }
@@ -74,6 +79,11 @@ final class Batch {
   /** For rows that have no answer of their own. */
   boolean mayHaveLanded() {
     return landed || onceRefused;
+  }
+
+  /** Whether these values failed in an earlier run. */
+  boolean troubled() {
+    return rows.get(0).trouble() != OwedRow.Trouble.NONE;
   }
 
   boolean knownBad() {

@@ -141,7 +141,6 @@ final class Courier {
   }
 
   private void refuse(Batch batch, Outcomes.Refused refused) {
-    health.refused();
     if (batch.rows.size() == 1) {
       reject(batch, true, refused.code(), refused.reason());
       return;
@@ -172,8 +171,8 @@ final class Courier {
     }
     if (batch.attempts < limits.maxAttempts()) {
       schedule.retry(batch, delay.toNanos());
-    } else if (batch.rows.size() > 1 && setback.code().equals(Optional.of("500"))) {
-      // A service may crash on one row. Each part gets one attempt.
+    } else if (batch.rows.size() > 1 && setback.crashed()) {
+      // Each part gets one attempt.
       batch.attempts--;
       schedule.split(batch);
     } else {

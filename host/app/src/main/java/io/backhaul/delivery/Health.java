@@ -1,14 +1,14 @@
 package io.backhaul.delivery;
 
 import io.backhaul.delivery.Batch.Setback;
-import io.backhaul.sync.OwedRow;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
 
 /**
  * Tells a broken destination from bad rows, by how long a streak of failures is. Any delivered row
- * ends the streak. Rows that were rejected in an earlier run prove nothing, and do not count.
+ * ends the streak. Rows that failed in an earlier run never end a wave early by being rejected or
+ * by crashing the service: they come in the same order each time, and would starve those behind.
  */
 final class Health {
   /** So many different batches failing in a row is not the fault of their rows. */
@@ -19,7 +19,7 @@ final class Health {
   /** The requests that splitting one batch may take while nothing is getting through. */
   private static final int SPLIT_REQUESTS = 64;
 
-  /** While rows are getting through, splitting goes on for this many refusals in a row. */
+  /** Once rows have got through, refused batches are split until this many requests bring none. */
   private static final int REFUSALS = 2_048;
 
   /** What the destination does wrong, and the last answer that showed it. */
@@ -28,14 +28,17 @@ final class Health {
   private final int batchRows;
   private long delivered;
   private long answered;
+  private long rejectedAgain;
   private long abandoned;
+  private long abandonedAgain;
   private long streak;
   private long failingSince;
   private int failingBatches;
   private long failingBytes;
-  private int refusals;
+  private int abandonedBatches;
+  private int splitRequests;
   private long rejectedRows;
-  private Optional<String> lastAbandoned = Optional.empty();
+  private String lastError = "";
   private Optional<Breakage> broken = Optional.empty();
 
   Health(int batchRows) {
@@ -44,27 +47,30 @@ final class Health {
 
   synchronized void delivered(int rows) {
     delivered += rows;
-    refusals = 0;
+    splitRequests = 0;
     rejectedRows = 0;
     alive();
-  }
-
-  synchronized void refused() {
-    refusals++;
   }
 
   synchronized void rejected(Batch batch, String error) {
     int rows = batch.rows.size();
     answered += rows;
+    lastError = error;
     alive();
-    rejectedRows += batch.knownBad() ? 0 : rows;
-    if (rejectedRows >= Math.max(delivered == 0 ? 1_000 : 10_000, 20L * batchRows)) {
-      trip(String.format(Locale.ROOT, "rejected %,d rows in a row", rejectedRows), error);
+    if (!batch.troubled()) {
+      rejectedRows += rows;
+      judgeRejections(rejectedRows);
+    } else if (!batch.knownBad()) {
+      rejectedAgain += rows;
     }
   }
 
   /** An attempt failed. Returns whether any row had an answer since the batch's previous one. */
   synchronized boolean faltered(Batch batch, Setback setback) {
+    lastError = setback.describe();
+    if (provesNothing(batch, setback)) {
+      return false;
+    }
     boolean newStreak = batch.family.streak != streak;
     if (newStreak) {
       batch.family.streak = streak;
@@ -76,21 +82,29 @@ final class Health {
     if (setback.kind() == Setback.Kind.FAULT
         && failingBatches >= 8
         && System.nanoTime() - failingSince > LONGEST_SILENCE.toNanos()) {
-      trip("has failed every request for a minute", setback.describe());
+      trip("has failed every request for a minute");
     }
     return newStreak;
   }
 
   /** The attempts are used up. */
   synchronized void abandoned(Batch batch, Setback setback) {
-    if (batch.rows.get(0).trouble() == OwedRow.Trouble.NONE) {
+    lastError = setback.describe();
+    if (batch.troubled()) {
+      abandonedAgain += batch.rows.size();
+    } else {
       abandoned += batch.rows.size();
     }
-    lastAbandoned = Optional.of(setback.describe());
+    if (provesNothing(batch, setback)) {
+      return;
+    }
+    abandonedBatches++;
     if (setback.kind() == Setback.Kind.UNREACHABLE) {
-      trip("cannot be reached", setback.describe());
-    } else if (setback.kind() == Setback.Kind.BUSY ? failingBatches >= 2 : saturated()) {
-      trip("fails every request", setback.describe());
+      trip("cannot be reached");
+    } else if (setback.kind() == Setback.Kind.BUSY
+        ? failingBatches >= 2
+        : saturated() || abandonedBatches >= FAILING_BATCHES) {
+      trip("fails every request");
     }
   }
 
@@ -102,8 +116,9 @@ final class Health {
   /** Takes two requests from the batch's allowance, if it has any left. */
   synchronized boolean maySplit(Batch batch) {
     batch.family.splitRequests += 2;
+    splitRequests += 2;
     return batch.family.splitRequests <= SPLIT_REQUESTS
-        || (batch.refused() && delivered > 0 && refusals < REFUSALS);
+        || (delivered > 0 && splitRequests <= (batch.refused() ? REFUSALS : SPLIT_REQUESTS));
   }
 
   /** What is wrong with the destination, once that is clear. */
@@ -111,14 +126,28 @@ final class Health {
     return broken;
   }
 
-  /** There were too few rows to make a long streak, but not one got an answer. */
+  /** Each row has had its turn. If none was delivered, those that failed before count too. */
   synchronized void finished() {
-    if (delivered + answered == 0 && abandoned >= 10) {
-      trip("fails every request", lastAbandoned.orElseThrow());
+    if (delivered == 0) {
+      judgeRejections(rejectedRows + rejectedAgain);
+      if (answered == 0 && (abandoned >= 10 || abandonedAgain >= FAILING_BATCHES)) {
+        trip("fails every request");
+      }
+    }
+  }
+
+  private static boolean provesNothing(Batch batch, Setback setback) {
+    return batch.troubled() && setback.crashed();
+  }
+
+  private void judgeRejections(long rows) {
+    if (rows >= Math.max(delivered == 0 ? 1_000 : 10_000, 20L * batchRows)) {
+      trip(String.format(Locale.ROOT, "rejected %,d rows in a row", rows));
     }
   }
 
   private void alive() {
+    abandonedBatches = 0;
     if (failingBatches > 0) {
       streak++;
       failingBatches = 0;
@@ -126,7 +155,7 @@ final class Health {
     }
   }
 
-  private void trip(String what, String error) {
-    broken = broken.or(() -> Optional.of(new Breakage(what, error)));
+  private void trip(String what) {
+    broken = broken.or(() -> Optional.of(new Breakage(what, lastError)));
   }
 }
