@@ -43,6 +43,10 @@ final class Batch {
   final Family family;
   List<OwedRow> rows;
   int attempts;
+
+  /** Attempts that a busy service turned away while it took other rows, which do not count. */
+  int excused;
+
   boolean landed;
 
   /** Whether it is or was part of a refused batch, which may have been applied up to a bad row. */

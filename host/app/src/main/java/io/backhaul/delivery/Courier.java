@@ -14,11 +14,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
 
 /** Makes attempts at batches, and decides from each result what happens to the rows next. */
 final class Courier {
-  private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(30);
   private static final Outcome UNMENTIONED =
       new Outcome.Unconfirmed("", "The answer said nothing of this row.", Duration.ZERO);
 
@@ -161,16 +159,20 @@ final class Courier {
       return;
     }
     boolean othersGotThrough = health.faltered(batch, setback);
-    if (setback.kind() == Setback.Kind.BUSY && othersGotThrough) {
+    boolean excused = setback.kind() == Setback.Kind.BUSY && othersGotThrough;
+    if (excused) {
       // Waiting in line behind rows that are being delivered is not failing.
+      batch.excused += batch.attempts - 1;
       batch.attempts = 1;
     }
-    Duration delay = Collections.max(List.of(asked, backoff(batch.attempts)));
+    Duration delay = Collections.max(List.of(asked, Backoff.after(limits, batch.attempts)));
     if (setback.kind() == Setback.Kind.BUSY || !asked.isZero()) {
       job.client().throttle.slowDown(delay);
     }
     if (batch.attempts < limits.maxAttempts()) {
-      schedule.retry(batch, delay.toNanos());
+      // Each attempt pauses everyone, so a row that is always turned away must come less often.
+      Duration own = excused && batch.excused > 0 ? Backoff.after(limits, batch.excused + 1) : delay;
+      schedule.retry(batch, Math.max(delay.toNanos(), own.toNanos()));
     } else if (batch.rows.size() > 1 && setback.crashed()) {
       // Each part gets one attempt.
       batch.attempts--;
@@ -201,16 +203,6 @@ final class Courier {
   private void abandon(Batch batch, Setback setback) {
     failures.abandoned(batch, setback);
     health.abandoned(batch, setback);
-  }
-
-  /** Doubles with each attempt, and is between half of that and all of it. */
-  private Duration backoff(int attempts) {
-    Duration longest = Collections.max(List.of(LONGEST_BACKOFF, limits.backoff()));
-    double full =
-        Math.min(
-            (double) longest.toNanos(),
-            Math.scalb((double) limits.backoff().toNanos(), attempts - 1));
-    return Duration.ofNanos((long) (full * ThreadLocalRandom.current().nextDouble(0.5, 1)));
   }
 
   private SyncException tooLong(Duration asked, Setback setback) {

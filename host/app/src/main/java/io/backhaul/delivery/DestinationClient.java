@@ -95,11 +95,9 @@ public final class DestinationClient {
         used.credentials.headers().forEach((name, value) -> all.put(name, value.reveal()));
         answer = exchange(request, all, observer, stop);
         succeeded = answer.successful();
-        if (answer.status() == 429) {
+        if (answer.status() == 429 || (answer.status() >= 500 && !answer.retryAfter().isZero())) {
           // Before the turn is given up, so that no other request slips out in between.
-          Duration limit = definition.limits().maxWait();
-          Duration asked = answer.retryAfter();
-          throttle.slowDown(asked.compareTo(limit) > 0 ? definition.limits().backoff() : asked);
+          throttle.slowDown(Backoff.pause(definition.limits(), answer.retryAfter()));
         }
       } finally {
         throttle.release(succeeded);
