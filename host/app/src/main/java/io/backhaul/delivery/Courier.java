@@ -66,10 +66,7 @@ final class Courier {
         schedule.send(batch);
       } else {
         Setback.Kind kind = e.connected ? Setback.Kind.FAULT : Setback.Kind.UNREACHABLE;
-        retry(
-            batch,
-            new Setback(kind, Optional.empty(), String.valueOf(e.getMessage())),
-            Duration.ZERO);
+        retry(batch, new Setback(kind, Optional.empty(), String.valueOf(e.getMessage())), e.asked);
       }
       return;
     } catch (RuntimeException | LinkageError | AssertionError e) {

@@ -1,18 +1,12 @@
 package io.backhaul.delivery;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.Expiry;
 import io.backhaul.definition.DestinationDefinition;
 import io.backhaul.spi.SyncException;
-import io.backhaul.spi.destination.Credentials;
 import io.backhaul.spi.destination.Request;
 import io.backhaul.spi.destination.Response;
 import io.backhaul.store.Store;
 import io.backhaul.sync.Stop;
 import java.time.Clock;
-import java.time.Duration;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
@@ -30,31 +24,13 @@ public final class DestinationClient {
         Map<String, String> added, Optional<Response> answer, Optional<String> failure) {}
   }
 
-  private static final class SignIn {
-    final Credentials credentials;
-    volatile boolean accepted;
-
-    SignIn(Credentials credentials) {
-      this.credentials = credentials;
-    }
-
-    /** Renewed a little early, so that no request goes out just as they end. */
-    Duration lifetime() {
-      return credentials.lifetime().orElse(Duration.ofDays(365)).multipliedBy(9).dividedBy(10);
-    }
-  }
-
   private static final int MOST_RENEWALS = 20;
 
   final DestinationDefinition definition;
   final Throttle throttle;
   final Wire wire;
   private final Redactor redactor;
-  private final Cache<String, SignIn> signIns =
-      Caffeine.newBuilder()
-          .executor(Runnable::run)
-          .expireAfter(Expiry.<String, SignIn>creating((id, signIn) -> signIn.lifetime()))
-          .build();
+  private final SignIns signIns;
 
   DestinationClient(DestinationDefinition definition, Store store, Clock clock) {
     this.definition = definition;
@@ -64,6 +40,7 @@ public final class DestinationClient {
             definition.limits().requestInterval().map(it -> new Pace(store, definition.id(), it)));
     wire = new Wire(definition, clock);
     redactor = new Redactor().add(definition.secrets());
+    signIns = new SignIns(definition, wire, redactor);
   }
 
   /** Knows the definition's secrets, and every credential issued since. */
@@ -85,15 +62,15 @@ public final class DestinationClient {
   /** Sends within the limits. After a 401 it signs in again, unless it has only just done so. */
   Response send(Request request, Map<String, String> headers, Observer observer, Stop stop) {
     for (int renewals = 0; ; renewals++) {
-      SignIn used;
+      SignIns.SignIn used;
       Response answer;
       boolean succeeded = false;
+      // Before the wait, so that turns do not bunch up behind it, and after, as a token may expire.
+      signIns.current(stop);
       throttle.acquire(stop);
       try {
-        used = signIn(stop);
-        Map<String, String> all = new HashMap<>(headers);
-        used.credentials.headers().forEach((name, value) -> all.put(name, value.reveal()));
-        answer = exchange(request, all, observer, stop);
+        used = signIns.current(stop);
+        answer = used.sign(headers, all -> exchange(request, all, observer, stop));
         succeeded = answer.successful();
         if (answer.status() == 429 || (answer.status() >= 500 && !answer.retryAfter().isZero())) {
           // Before the turn is given up, so that no other request slips out in between.
@@ -103,18 +80,9 @@ public final class DestinationClient {
         throttle.release(succeeded);
       }
       if (answer.status() != 401) {
-        used.accepted = true;
         return answer;
       }
-      signIns.asMap().remove(definition.id(), used);
-      if ((renewals > 0 && !used.accepted)
-          || renewals == MOST_RENEWALS
-          || signIn(stop).credentials.headers().equals(used.credentials.headers())) {
-        throw new DestinationException(
-            "Destination '%s' does not accept its credentials (HTTP 401). Correct its auth settings."
-                .formatted(definition.id()),
-            answer.text());
-      }
+      signIns.renew(used, answer, renewals == MOST_RENEWALS, stop);
     }
   }
 
@@ -129,16 +97,5 @@ public final class DestinationClient {
       observer.ended(added, Optional.empty(), Optional.ofNullable(e.getMessage()));
       throw e;
     }
-  }
-
-  private SignIn signIn(Stop stop) {
-    return signIns.get(
-        definition.id(),
-        id -> {
-          Credentials credentials =
-              definition.service().signIn(request -> wire.exchange(request, Map.of(), stop));
-          redactor.add(credentials.headers().values());
-          return new SignIn(credentials);
-        });
   }
 }
