@@ -80,6 +80,17 @@ create table destination_pace (
   next_at        bigint not null
 );
 
+-- The processes that are sending to a destination, each with its part of the concurrency.
+create table destination_share (
+  destination_id text    not null,
+  holder         text    not null,
+  slots          integer not null,
+  -- The end of a wait that the destination asked this process for.
+  paused_until   bigint  not null,
+  seen_at        bigint  not null,
+  primary key (destination_id, holder)
+);
+
 --changeset backhaul:3-access
 create table account (
   -- 'user' or 'token'.

@@ -37,7 +37,8 @@ public final class DestinationClient {
     throttle =
         new Throttle(
             definition.limits().concurrency(),
-            definition.limits().requestInterval().map(it -> new Pace(store, definition.id(), it)));
+            definition.limits().requestInterval().map(it -> new Pace(store, definition.id(), it)),
+            new Share(store, definition.id(), definition.limits().concurrency()));
     wire = new Wire(definition, clock);
     redactor = new Redactor().add(definition.secrets());
     signIns = new SignIns(definition, wire, redactor);
@@ -57,6 +58,11 @@ public final class DestinationClient {
     } catch (SyncException e) {
       throw new SyncException(redactor.reason(String.valueOf(e.getMessage())), e);
     }
+  }
+
+  void close() {
+    wire.close();
+    throttle.leave();
   }
 
   /** Sends within the limits. After a 401 it signs in again, unless it has only just done so. */

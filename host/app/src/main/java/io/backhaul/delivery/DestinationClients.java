@@ -6,6 +6,7 @@ import io.backhaul.sync.Ticker;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.slf4j.Logger;
@@ -18,6 +19,7 @@ public final class DestinationClients implements AutoCloseable {
   private final Store store;
   private final Clock clock;
   private final Ticker sweeping;
+  private final Ticker sharing;
   private final Map<String, DestinationClient> newest = new HashMap<>();
   private final Map<DestinationClient, Integer> users = new HashMap<>();
 
@@ -26,7 +28,12 @@ public final class DestinationClients implements AutoCloseable {
     this.clock = clock;
     sweeping =
         new Ticker("sweeper", failure -> LOG.warn("Cannot end an overdue request", failure))
-            .every(Duration.ofMillis(50), this::sweep);
+            .every(Duration.ofMillis(50), () -> all().forEach(client -> client.wire.sweep()));
+    sharing =
+        new Ticker(
+                "sharer",
+                failure -> LOG.warn("Cannot share a destination's limits: {}", failure.toString()))
+            .every(Duration.ofMillis(200), () -> all().forEach(client -> client.throttle.tick()));
   }
 
   /** Lends the destination's client for as long as the work takes. */
@@ -42,9 +49,8 @@ public final class DestinationClients implements AutoCloseable {
   @Override
   public void close() {
     sweeping.close();
-    synchronized (this) {
-      users.keySet().forEach(client -> client.wire.close());
-    }
+    sharing.close();
+    all().forEach(DestinationClient::close);
   }
 
   private synchronized DestinationClient borrow(DestinationDefinition destination) {
@@ -64,11 +70,11 @@ public final class DestinationClients implements AutoCloseable {
   private synchronized void count(DestinationClient client, int change) {
     if (users.merge(client, change, Integer::sum) == 0 && !newest.containsValue(client)) {
       users.remove(client);
-      client.wire.close();
+      client.close();
     }
   }
 
-  private synchronized void sweep() {
-    users.keySet().forEach(client -> client.wire.sweep());
+  private synchronized List<DestinationClient> all() {
+    return List.copyOf(users.keySet());
   }
 }

@@ -11,19 +11,37 @@ import java.util.Optional;
 final class Throttle {
   private final int most;
   private final Optional<Pace> pace;
+
+  /** Also the lock for talking to the store, which must not hold up turns. */
+  private final Share share;
+
+  private volatile boolean sharing;
+  private int granted;
   private double allowed;
   private int inFlight;
+  private int waiting;
+  private boolean usedSinceTick;
   private long pausedUntil = System.nanoTime();
+  private long othersPausedUntil = pausedUntil;
 
-  Throttle(int most, Optional<Pace> pace) {
+  Throttle(int most, Optional<Pace> pace, Share share) {
     this.most = most;
     this.pace = pace;
+    this.share = share;
     allowed = most;
   }
 
   /** Waits for a turn, which {@link #release} gives back. */
   void acquire(Stop stop) {
-    enter(stop);
+    queue(1);
+    try {
+      if (!sharing) {
+        join();
+      }
+      enter(stop);
+    } finally {
+      queue(-1);
+    }
     try {
       while (pace.isPresent()) {
         stop.sleep(pace.get().take());
@@ -51,7 +69,7 @@ final class Throttle {
   }
 
   synchronized void slowDown(Duration pause) {
-    long left = pauseLeft();
+    long left = pausedUntil - System.nanoTime();
     // Requests that were in flight together are refused together, and count as one signal.
     if (left <= 0) {
       allowed = Math.max(1, allowed / 2);
@@ -59,8 +77,73 @@ final class Throttle {
     pausedUntil = System.nanoTime() + Math.max(left, pause.toNanos());
   }
 
+  /** Renews this process's share while it has a use for it. Call it several times a second. */
+  void tick() {
+    synchronized (share) {
+      if (sharing && resignIfIdle()) {
+        share.leave();
+      } else if (sharing) {
+        renew();
+      }
+    }
+  }
+
+  /** Frees this process's share at once. */
+  void leave() {
+    synchronized (share) {
+      if (sharing) {
+        resign();
+        share.leave();
+      }
+    }
+  }
+
+  private void join() {
+    synchronized (share) {
+      if (!sharing) {
+        renew();
+        sharing = true;
+      }
+    }
+  }
+
+  private void renew() {
+    int inUse;
+    Duration pause;
+    synchronized (this) {
+      inUse = Math.max(granted, inFlight);
+      pause = Duration.ofNanos(pausedUntil - System.nanoTime());
+    }
+    Share.Grant grant = share.renew(inUse, pause);
+    synchronized (this) {
+      granted = grant.slots();
+      othersPausedUntil = System.nanoTime() + grant.pause().toNanos();
+    }
+  }
+
+  private synchronized boolean resignIfIdle() {
+    boolean idle = !usedSinceTick && inFlight + waiting == 0 && pausedUntil - System.nanoTime() < 0;
+    usedSinceTick = false;
+    if (idle) {
+      resign();
+    }
+    return idle;
+  }
+
+  private synchronized void resign() {
+    sharing = false;
+    granted = 0;
+  }
+
+  private synchronized void queue(int change) {
+    waiting += change;
+    usedSinceTick = true;
+  }
+
   private synchronized void enter(Stop stop) {
-    for (long pause = pauseLeft(); pause > 0 || inFlight + 1 > allowed; pause = pauseLeft()) {
+    for (long pause = pauseLeft();
+        pause > 0 || inFlight + 1 > Math.min(allowed, granted);
+        pause = pauseLeft()) {
       stop.await(this, pause > 0 ? pause : Long.MAX_VALUE);
     }
     stop.check();
@@ -68,6 +151,7 @@ final class Throttle {
   }
 
   private synchronized long pauseLeft() {
-    return pausedUntil - System.nanoTime();
+    long now = System.nanoTime();
+    return Math.max(pausedUntil - now, othersPausedUntil - now);
   }
 }
