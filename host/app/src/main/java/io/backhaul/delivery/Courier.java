@@ -168,7 +168,8 @@ final class Courier {
     }
     if (batch.attempts < limits.maxAttempts()) {
       // Each attempt pauses everyone, so a row that is always turned away must come less often.
-      Duration own = excused && batch.excused > 0 ? Backoff.after(limits, batch.excused + 1) : delay;
+      Duration own =
+          excused && batch.excused > 0 ? Backoff.after(limits, batch.excused + 1) : delay;
       schedule.retry(batch, Math.max(delay.toNanos(), own.toNanos()));
     } else if (batch.rows.size() > 1 && setback.crashed()) {
       // Each part gets one attempt.
