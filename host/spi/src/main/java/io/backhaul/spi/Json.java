@@ -27,7 +27,12 @@ public final class Json {
   public static final JsonProvider PROVIDER = JsonProvider.provider();
 
   private static final JsonBuilderFactory BUILDERS = PROVIDER.createBuilderFactory(Map.of());
-  private static final JsonParserFactory PARSERS = PROVIDER.createParserFactory(Map.of());
+
+  /** Parsson's default of 15 million characters is less than a row. Callers bound their input. */
+  private static final JsonParserFactory PARSERS =
+      PROVIDER.createParserFactory(
+          Map.of("org.eclipse.parsson.maxParsingLimit", Integer.MAX_VALUE));
+
   private static final JsonWriterFactory WRITERS = PROVIDER.createWriterFactory(Map.of());
 
   private Json() {}
