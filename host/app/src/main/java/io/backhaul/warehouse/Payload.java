@@ -64,7 +64,7 @@ public final class Payload {
     ending = out.toBytes();
   }
 
-  /** The mapped row. A value that is unfit is null in it. */
+  /** The mapped row. If it is unfit, NaN is a string in it and a value too large is null. */
   public byte[] json() {
     return json;
   }
@@ -114,15 +114,24 @@ public final class Payload {
         try {
           row.writeJson(step.columns[slot], out);
         } catch (UnfitValueException e) {
-          String column = fields.get(step.field).column().orElseThrow().name();
-          unfit = unfit != null ? unfit : "Column '" + column + "' " + e.getMessage() + ".";
+          refuse(step, e.getMessage());
           out.truncate(starts[step.field]);
           out.raw(NULL);
+        } finally {
+          Optional<String> lacking = out.takeLacking();
+          if (lacking.isPresent()) {
+            refuse(step, "is " + lacking.get() + ", which JSON cannot carry");
+          }
         }
         return;
       }
     }
     out.raw(step.constant);
+  }
+
+  private void refuse(Step step, @Nullable String reason) {
+    String column = fields.get(step.field).column().orElseThrow().name();
+    unfit = unfit != null ? unfit : "Column '" + column + "' " + reason + ".";
   }
 
   /** Lays out one object. Its punctuation gathers in the buffer until a value is reached. */

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.backhaul.spi.Json;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Optional;
 
 /**
  * A row's JSON, built as UTF-8 straight from the bytes that a warehouse sent. Most of a first
@@ -19,6 +20,7 @@ public final class JsonBuffer {
   private final int limit;
   private byte[] bytes = new byte[1024];
   private int length;
+  private Optional<String> lacked = Optional.empty();
 
   public JsonBuffer(int limit) {
     this.limit = limit;
@@ -99,6 +101,22 @@ public final class JsonBuffer {
       }
     }
     return raw(utf8, plain, end - plain).raw('"');
+  }
+
+  /**
+   * Appends a value that JSON lacks, such as NaN, as a string. Its row is not sent, and an export
+   * shows the string.
+   */
+  public JsonBuffer lacking(String name) {
+    lacked = lacked.or(() -> Optional.of(name));
+    return string(name);
+  }
+
+  /** The first value given to {@link #lacking} since the last call. */
+  public Optional<String> takeLacking() {
+    Optional<String> first = lacked;
+    lacked = Optional.empty();
+    return first;
   }
 
   /** Appends valid JSON without the white space between its tokens. */

@@ -12,9 +12,11 @@ public interface Row {
 
   /**
    * Appends the value as compact JSON. Numbers keep their digits; an instant is RFC 3339 in UTC
-   * with Z; dates and zoneless timestamps are ISO 8601; JSON and arrays nest; bytes are Base64.
+   * with Z; dates and zoneless timestamps are ISO 8601; JSON and arrays nest; bytes are Base64. A
+   * number that JSON cannot carry goes to {@link JsonBuffer#lacking}.
    *
-   * @throws UnfitValueException if JSON cannot carry the value. Part of it may have been appended
+   * @throws UnfitValueException if the value is too large or too deep. Part of it may have been
+   *     appended
    */
   void writeJson(int column, JsonBuffer out);
 }

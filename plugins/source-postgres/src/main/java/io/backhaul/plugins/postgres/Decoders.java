@@ -5,7 +5,6 @@ import static io.backhaul.plugins.postgres.BigEndian.int32;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.backhaul.spi.source.JsonBuffer;
-import io.backhaul.spi.source.UnfitValueException;
 
 /** A decoder for each stored type, as {@link PostgresDialect#readable} selects it. */
 final class Decoders {
@@ -57,14 +56,17 @@ final class Decoders {
 
   /** A header, then groups of four digits. The first group is worth 10000 to the weight. */
   private static void numeric(byte[] data, int at, JsonBuffer out) {
-    int weight = int16(data, at + 2);
     switch (int16(data, at + 4) & 0xffff) {
-      case 0 -> {}
-      case 0x4000 -> out.raw('-');
-      case 0xd000 -> throw notANumber("Infinity");
-      case 0xf000 -> throw notANumber("-Infinity");
-      default -> throw notANumber("NaN");
+      case 0 -> magnitude(data, at, out);
+      case 0x4000 -> magnitude(data, at, out.raw('-'));
+      case 0xd000 -> out.lacking("Infinity");
+      case 0xf000 -> out.lacking("-Infinity");
+      default -> out.lacking("NaN");
     }
+  }
+
+  private static void magnitude(byte[] data, int at, JsonBuffer out) {
+    int weight = int16(data, at + 2);
     out.digits(weight < 0 ? 0 : group(data, at, 0), 1);
     for (int index = 1; index <= weight; index++) {
       out.digits(group(data, at, index), 4);
@@ -87,13 +89,10 @@ final class Decoders {
 
   private static void floatText(byte[] data, int at, int length, JsonBuffer out) {
     if (data[at + length - 1] > '9') {
-      throw notANumber(new String(data, at, length, US_ASCII));
+      out.lacking(new String(data, at, length, US_ASCII));
+    } else {
+      out.raw(data, at, length);
     }
-    out.raw(data, at, length);
-  }
-
-  private static UnfitValueException notANumber(String value) {
-    return new UnfitValueException("is " + value + ", which JSON cannot carry");
   }
 
   private static void uuid(byte[] data, int at, int length, JsonBuffer out) {

@@ -1,13 +1,11 @@
 package io.backhaul.plugins.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.backhaul.spi.Json;
 import io.backhaul.spi.source.Column;
 import io.backhaul.spi.source.Dialect;
 import io.backhaul.spi.source.Session;
-import io.backhaul.spi.source.UnfitValueException;
 import jakarta.json.JsonString;
 import java.sql.SQLException;
 import java.util.List;
@@ -127,10 +125,9 @@ class ValuesTest {
         "'{-Infinity}'::numeric[], -Infinity",
         "'{NaN}'::float8[], NaN"
       })
-  void numbersThatJsonLacksAreUnfit(String expression, String name) {
-    assertThatThrownBy(() -> WAREHOUSE.arrival(expression))
-        .isInstanceOf(UnfitValueException.class)
-        .hasMessage("is " + name + ", which JSON cannot carry");
+  void numbersThatJsonLacksAreWrittenAsText(String expression, String name) throws SQLException {
+    assertThat(WAREHOUSE.arrival(expression).json())
+        .isEqualTo((expression.endsWith("[]") ? "[\"%s\"]" : "\"%s\"").formatted(name));
   }
 
   @Test
