@@ -50,7 +50,8 @@ final class Binding {
   private final int since;
   private int slotCount;
 
-  Binding(Pipeline pipeline, Relation relation, Optional<RecordedRun> last) {
+  /** The pin is the state that fixed an unmapped model's columns, which outlasts a reset. */
+  Binding(Pipeline pipeline, Relation relation, Optional<RecordedRun> last, Optional<State> pin) {
     this.connection = pipeline.connection();
     this.relation = relation;
     relation.columns().forEach(column -> columns.put(column.name(), column));
@@ -75,7 +76,7 @@ final class Binding {
       keys.put(column.name(), store(column, new Slot(++slotCount, column.storedType(), 0)));
     }
     slotCount = state.map(it -> it.layout().slotCount()).orElse(slotCount);
-    List<Mapped> fields = place(mapping(state), keys);
+    List<Mapped> fields = place(mapping(pin), keys);
     layout = new Layout(List.copyOf(keys.values()), fields, slotCount);
     if (connection.mapping().isEmpty()) {
       pipeline.target().checkFields(fields.stream().map(Mapped::path).toList());
@@ -101,13 +102,13 @@ final class Binding {
     return relation.uniqueKeys().stream().anyMatch(names::containsAll);
   }
 
-  private List<MappedField> mapping(Optional<State> state) {
+  private List<MappedField> mapping(Optional<State> pin) {
     if (pinnedModel.isEmpty()) {
       return connection.mapping();
     }
     Set<String> names = new LinkedHashSet<>(columns.keySet());
-    if (state.filter(it -> it.model().equals(pinnedModel)).isPresent()) {
-      List<String> pinned = before.stream().map(Mapped::name).toList();
+    if (pin.filter(it -> it.model().equals(pinnedModel)).isPresent()) {
+      List<String> pinned = pin.orElseThrow().layout().fields().stream().map(Mapped::name).toList();
       pinned.forEach(names::remove);
       if (!names.isEmpty()) {
         notes.add(

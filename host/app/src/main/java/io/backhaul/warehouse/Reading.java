@@ -35,7 +35,9 @@ final class Reading {
     connection = pipeline.connection();
     Relation relation = warehouse.call(() -> warehouse.session().begin(connection.model()));
     last = hasSchema ? RecordedRun.last(warehouse, connection.id()) : Optional.empty();
-    binding = new Binding(pipeline, relation, last);
+    Optional<RecordedRun> latest =
+        last.isEmpty() && hasSchema ? RecordedRun.latest(warehouse, connection.id()) : last;
+    binding = new Binding(pipeline, relation, last, latest.map(RecordedRun::state));
     Optional<State> before = last.map(RecordedRun::state);
     Optional<State> resumable =
         before.filter(state -> scope == Scope.NORMAL && current(state, now));

@@ -50,6 +50,17 @@ public record RecordedRun(
                 .where(SYNC_STATE.CONNECTION_ID.eq(connection))));
   }
 
+  /** The connection's latest run even if it has been reset since, but not if it was deleted. */
+  static Optional<RecordedRun> latest(Warehouse warehouse, String connection) {
+    var r = SYNC_RUN.as("r");
+    return where(
+        warehouse,
+        SYNC_RUN.RUN_NO.eq(
+            DSL.select(DSL.max(r.RUN_NO))
+                .from(r)
+                .where(r.CONNECTION_ID.eq(connection), r.HAS_VALUES.isTrue())));
+  }
+
   private static Optional<RecordedRun> where(Warehouse warehouse, Condition condition) {
     return warehouse.sql().fetchOptional(SYNC_RUN, condition).map(RecordedRun::of);
   }
