@@ -47,6 +47,7 @@ final class Binding {
   private final ConnectionDefinition connection;
   private final Map<String, Column> columns = new LinkedHashMap<>();
   private final List<Mapped> before;
+  private final Map<String, Stored> byColumn = new LinkedHashMap<>();
   private final int since;
   private int slotCount;
 
@@ -57,6 +58,7 @@ final class Binding {
     relation.columns().forEach(column -> columns.put(column.name(), column));
     Optional<State> state = last.map(RecordedRun::state);
     before = state.map(it -> it.layout().fields()).orElse(List.of());
+    state.ifPresent(it -> it.layout().retired().forEach(old -> byColumn.put(old.name(), old)));
     since = last.map(run -> run.number() + 1).orElse(0);
     pinnedModel =
         connection.mapping().isEmpty() ? Optional.of(text(connection.model())) : Optional.empty();
@@ -77,7 +79,9 @@ final class Binding {
     }
     slotCount = state.map(it -> it.layout().slotCount()).orElse(slotCount);
     List<Mapped> fields = place(mapping(pin), keys);
-    layout = new Layout(List.copyOf(keys.values()), fields, slotCount);
+    List<Stored> retired =
+        byColumn.values().stream().filter(old -> !sources.containsKey(old.slot())).toList();
+    layout = new Layout(List.copyOf(keys.values()), fields, retired, slotCount);
     if (connection.mapping().isEmpty()) {
       pipeline.target().checkFields(fields.stream().map(Mapped::path).toList());
     }
@@ -130,7 +134,6 @@ final class Binding {
               .formatted(mapping.size()));
     }
     Map<List<String>, Stored> byPath = new HashMap<>();
-    Map<String, Stored> byColumn = new HashMap<>();
     for (Mapped old : before) {
       old.column().ifPresent(stored -> byPath.put(old.path(), stored));
       old.column().ifPresent(stored -> byColumn.put(stored.name(), stored));

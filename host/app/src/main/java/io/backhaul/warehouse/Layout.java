@@ -15,9 +15,10 @@ import org.jooq.impl.DefaultDataType;
  * Where a connection's key and mapped fields lie in its tables. Those tables only ever gain
  * columns, called slots, so that each run's versions can be read by that run's layout.
  *
+ * @param retired columns that are no longer mapped, whose slots older versions still fill
  * @param slotCount how many slots the tables have, in use or not
  */
-public record Layout(List<Stored> keys, List<Mapped> fields, int slotCount) {
+public record Layout(List<Stored> keys, List<Mapped> fields, List<Stored> retired, int slotCount) {
   /** A column of the tables. Versions written before run {@code since} have NULL in it. */
   public record Slot(int number, String type, int since) {
     Field<Object> field() {

@@ -110,7 +110,7 @@ public record LiveRows(List<Column> columns, List<JsonObject> rows) {
       fields.add(new Layout.Mapped(List.of(column.name()), Optional.of(stored), Optional.empty()));
       values.add(ModelRows.stored(column));
     }
-    Layout layout = new Layout(List.of(), fields, fields.size());
+    Layout layout = new Layout(List.of(), fields, List.of(), fields.size());
     Table<?> copy =
         warehouse
             .stage(
