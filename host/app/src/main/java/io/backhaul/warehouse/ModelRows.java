@@ -41,6 +41,7 @@ final class ModelRows {
   private final Binding binding;
   private final Table<?> rows;
   private final Map<Condition, Field<String>> faults = new LinkedHashMap<>();
+  private final List<Condition> repeated = new ArrayList<>();
   private Table<?> judged;
 
   final long count;
@@ -113,18 +114,29 @@ final class ModelRows {
 
   /** The newest cursor value that is not in the future, where it would hide later changes. */
   Optional<Instant> newestCursor() {
-    if (binding.cursor.isEmpty()) {
-      return Optional.empty();
-    }
-    Field<Instant> cursor = at(rows, column(CURSOR, SQLDataType.INSTANT));
-    return Optional.ofNullable(
-        warehouse
-            .sql()
-            .select(DSL.field("cast({0} as timestamptz)", SQLDataType.INSTANT, DSL.max(cursor)))
-            .from(rows)
-            .where(cursor.between(inline(Instant.EPOCH), DSL.currentInstant()))
-            .fetchSingle()
-            .value1());
+    return cursorValue(DSL.max(cursor()), rows, cursor().ge(inline(Instant.EPOCH)));
+  }
+
+  /** The oldest cursor value of a row whose key or match value is repeated. At least 1970. */
+  Optional<Instant> oldestRepeat() {
+    Field<Instant> oldest = DSL.min(DSL.greatest(cursor(), inline(Instant.EPOCH)));
+    return repeated.isEmpty() ? Optional.empty() : cursorValue(oldest, judged, DSL.or(repeated));
+  }
+
+  private Optional<Instant> cursorValue(Field<Instant> aggregate, Table<?> from, Condition which) {
+    return binding.cursor.map(
+        unused ->
+            warehouse
+                .sql()
+                .select(DSL.field("cast({0} as timestamptz)", SQLDataType.INSTANT, aggregate))
+                .from(from)
+                .where(which, cursor().le(DSL.currentInstant()))
+                .fetchSingle()
+                .value1());
+  }
+
+  private Field<Instant> cursor() {
+    return at(rows, column(CURSOR, SQLDataType.INSTANT));
   }
 
   private Select<?> project(Optional<Instant> from) {
@@ -175,6 +187,7 @@ final class ModelRows {
                     .having(count().gt(1)))
             .table();
     judged = judged.leftJoin(copies).on(at(copies, label).eq(text));
+    repeated.add(at(copies, COPIES).isNotNull());
     faults.put(
         at(copies, COPIES).isNotNull(),
         concat(at(copies, COPIES), inline(" rows have this " + what + ", so none is sent.")));

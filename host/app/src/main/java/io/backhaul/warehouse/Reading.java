@@ -46,10 +46,14 @@ final class Reading {
             .flatMap(State::checkpoint)
             .flatMap(it -> connection.cursor().map(cursor -> it.minus(cursor.lookback())));
     ModelRows model = new ModelRows(warehouse, binding, from);
+    // Past one copy of a repeated key, the next run would take the other for valid.
+    Optional<Instant> limit = model.oldestRepeat();
     checkpoint =
         Stream.of(model.newestCursor(), resumable.flatMap(State::checkpoint))
             .flatMap(Optional::stream)
-            .max(Comparator.naturalOrder());
+            .max(Comparator.naturalOrder())
+            .map(newest -> limit.filter(newest::isAfter).orElse(newest))
+            .filter(it -> it.isAfter(Instant.EPOCH));
     scannedAt = from.isPresent() ? before.orElseThrow().scannedAt() : now;
 
     Rules rules = Rules.of(pipeline, scope);
