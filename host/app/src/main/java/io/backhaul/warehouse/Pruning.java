@@ -80,10 +80,10 @@ public final class Pruning {
             .where(ours, SYNC_RUN.HAS_SNAPSHOT.isTrue())
             .orderBy(SYNC_RUN.RUN_NO.desc())
             .fetch(SYNC_RUN.SYNC_RUN_ID);
-    List<String> surplus = newestFirst.stream().skip(snapshots).toList();
-    surplus.forEach(views::dropSnapshot);
+    List<String> dropped =
+        newestFirst.stream().skip(snapshots).filter(views::dropSnapshot).toList();
     Optional<Integer> oldestBefore = oldestNeeded();
-    clear(SYNC_RUN.HAS_SNAPSHOT, SYNC_RUN.SYNC_RUN_ID.in(surplus));
+    clear(SYNC_RUN.HAS_SNAPSHOT, SYNC_RUN.SYNC_RUN_ID.in(dropped));
     clear(SYNC_RUN.HAS_VALUES, earlier.and(valuesExpired));
     dropOperations();
     states.removeAll(states());

@@ -59,7 +59,7 @@ final class Views {
   }
 
   void dropFailures() {
-    warehouse.sql().dropViewIfExists(failures()).execute();
+    warehouse.dropUnlessUsed(failures());
   }
 
   /** The versions that were current after the run, and in mirror mode those that left in it. */
@@ -84,8 +84,9 @@ final class Views {
         .execute();
   }
 
-  void dropSnapshot(String runId) {
-    warehouse.sql().dropViewIfExists(snapshot(runId)).execute();
+  /** Returns false if it has to stay. */
+  boolean dropSnapshot(String runId) {
+    return warehouse.dropUnlessUsed(snapshot(runId));
   }
 
   private SelectSelectStep<Record> columns(RecordedRun run, Field<String> operation) {

@@ -3,12 +3,14 @@ package io.backhaul.warehouse;
 import static io.backhaul.sql.warehouse.Tables.SYNC_RUN;
 import static java.util.Objects.requireNonNull;
 
+import io.backhaul.spi.SyncException;
 import io.backhaul.spi.source.Dialect;
 import io.backhaul.spi.source.Lease;
 import io.backhaul.spi.source.Session;
 import io.backhaul.spi.source.Source;
 import io.backhaul.sync.Stop;
 import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -39,6 +41,8 @@ public final class Warehouse implements AutoCloseable {
   interface Action {
     void run() throws SQLException;
   }
+
+  private static final String HAS_DEPENDENTS = "2BP01";
 
   private final Source source;
   private final Session session;
@@ -138,6 +142,22 @@ public final class Warehouse implements AutoCloseable {
     run(() -> session.jdbc().commit());
     run(() -> session.jdbc().setAutoCommit(true));
     return result;
+  }
+
+  /** Within a transaction, drops a view. Returns false if a user's own view keeps it in use. */
+  boolean dropUnlessUsed(Name view) {
+    Savepoint before = call(() -> session.jdbc().setSavepoint());
+    try {
+      sql.dropViewIfExists(view).execute();
+      return true;
+    } catch (SyncException e) {
+      if (!(e.getCause() instanceof SQLException cause
+          && HAS_DEPENDENTS.equals(cause.getSQLState()))) {
+        throw e;
+      }
+      run(() -> session.jdbc().rollback(before));
+      return false;
+    }
   }
 
   void rollback() {
