@@ -19,6 +19,7 @@ import static org.jooq.impl.DSL.inline;
 import static org.jooq.impl.DSL.notExists;
 import static org.jooq.impl.DSL.select;
 import static org.jooq.impl.DSL.selectOne;
+import static org.jooq.impl.DSL.when;
 
 import io.backhaul.spi.destination.Operation;
 import io.backhaul.spi.source.Row;
@@ -107,7 +108,13 @@ public final class RunRows {
             .unionAll(rows(tables.history, run.firstId(), end, DSL.noCondition()))
             .asTable("r");
     Field<String> status = RunLog.status(at(r, ID), at(r, VERDICT), inline(run.paidBefore()));
-    Field<String> reason = RunLog.reason(at(r, VERDICT));
+    Condition withheld =
+        Columns.given(run.diff().matched())
+            .and(at(r, OPERATION).eq(DELETE))
+            .and(status.eq(Records.word(RowStatus.UNSENT)));
+    String why = "Not attempted. A row's old record is deleted only once its new one is confirmed.";
+    Field<String> reason =
+        coalesce(RunLog.reason(at(r, VERDICT)), when(withheld.and(x.ID.isNull()), inline(why)));
     List<Field<?>> outcome =
         List.of(status.as(x.OUTCOME), x.ERROR_CODE, x.ERROR_ORIGIN, reason.as(x.ERROR_REASON));
 
