@@ -76,6 +76,13 @@ record Failures(Login login, String stateSchema) {
       case "42P01", "42703" ->
           "PostgreSQL reports: %s Check the model against the database."
               .formatted(withHint(failure));
+      case "54000" ->
+          "PostgreSQL reports: %s.%s"
+              .formatted(
+                  said,
+                  said.startsWith("row is too big")
+                      ? " A row's values must fit in one page, where a long one takes 18 bytes. Map fewer columns, or gather some into one with jsonb_build_object."
+                      : "");
       case "57P01", "57P02", "57P05", "25P03" -> lost(said);
       default ->
           report(failure).isEmpty()
