@@ -58,7 +58,9 @@ public record RecordedRun(
         SYNC_RUN.RUN_NO.eq(
             DSL.select(DSL.max(r.RUN_NO))
                 .from(r)
-                .where(r.CONNECTION_ID.eq(connection), r.HAS_VALUES.isTrue())));
+                .where(
+                    r.CONNECTION_ID.eq(connection),
+                    r.HAS_VALUES.isTrue().or(r.HAS_SNAPSHOT.isTrue()))));
   }
 
   private static Optional<RecordedRun> where(Warehouse warehouse, Condition condition) {
