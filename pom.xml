@@ -108,6 +108,11 @@
         </exclusions>
       </dependency>
       <dependency>
+        <groupId>org.webjars</groupId>
+        <artifactId>swagger-ui</artifactId>
+        <version>5.35.1</version>
+      </dependency>
+      <dependency>
         <groupId>org.jooq</groupId>
         <artifactId>jooq</artifactId>
         <version>${jooq.version}</version>

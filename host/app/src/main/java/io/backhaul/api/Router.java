@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.eclipse.jetty.http.UriCompliance;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.handler.ErrorHandler;
@@ -46,6 +47,7 @@ final class Router {
 
   void install(List<Route> routes, JavalinConfig config) {
     config.jetty.modifyServer(jetty -> jetty.setErrorHandler(Router::refuseMalformed));
+    config.jetty.modifyHttpConfiguration(http -> http.setUriCompliance(UriCompliance.DEFAULT));
     config.routes.before(http -> SECURITY_HEADERS.forEach(http::header));
     config.routes.exception(Exception.class, Problem::answer);
     config.routes.exception(HttpResponseException.class, Problem::answer);

@@ -1,6 +1,7 @@
 package io.backhaul.api;
 
 import io.backhaul.access.Authenticator;
+import io.backhaul.definition.Kind;
 import io.backhaul.host.Host;
 import io.backhaul.run.Dispatcher;
 import io.backhaul.spi.SyncException;
@@ -38,7 +39,14 @@ public final class Server implements AutoCloseable {
     routes.addAll(new RunRoutes(host, waiters).routes());
     routes.addAll(new RowRoutes(host).routes());
     routes.addAll(new ExportRoutes(host).routes());
+    for (Kind kind : Kind.values()) {
+      routes.addAll(new DefinitionRoutes(host, kind).routes());
+    }
+    routes.addAll(new TrialRoutes(host).routes());
+    routes.addAll(new SessionRoutes(authenticator, gate).routes());
+    routes.addAll(new AccessRoutes(host, authenticator).routes());
     routes.addAll(new HostRoutes(host).routes());
+    routes.addAll(new DocsRoutes(this::routes).routes());
     javalin =
         Javalin.create(
             config -> {

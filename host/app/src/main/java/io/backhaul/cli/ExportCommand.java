@@ -42,10 +42,11 @@ final class ExportCommand extends HostCommand {
   @Override
   int run(Host host) {
     if (what.connection != null) {
+      audit(host, "rows.exported", what.connection, "errors as " + format);
       host.exports().writeErrors(what.connection, format, raw, main().output);
     } else {
       Run run = host.runs().get(requireNonNull(what.run));
-      host.exports().write(run, new Exports.Options(format, errors, raw), main().output);
+      export(host, run, new Exports.Options(format, errors, raw), main().output);
     }
     return ExitCode.COMPLETED;
   }

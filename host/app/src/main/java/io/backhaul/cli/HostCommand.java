@@ -1,8 +1,12 @@
 package io.backhaul.cli;
 
+import io.backhaul.access.Caller;
 import io.backhaul.definition.Saved;
+import io.backhaul.export.Exports;
 import io.backhaul.host.Host;
+import io.backhaul.run.Run;
 import io.backhaul.store.Home;
+import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -46,6 +50,17 @@ abstract class HostCommand implements Callable<Integer> {
     for (Saved saved : host.definitions().apply(file, environment())) {
       report.println(saved.kind().word() + " " + saved.id() + " " + saved.effect().word());
     }
+  }
+
+  static void audit(Host host, String action, String target, String detail) {
+    host.audit().record(Caller.commandLine(), action, target, detail);
+  }
+
+  /** Audited first, since even an export that fails may have shown rows. */
+  static void export(Host host, Run run, Exports.Options options, OutputStream out) {
+    String rows = options.errorsOnly() ? "errors" : "all rows";
+    audit(host, "rows.exported", run.id(), rows + " as " + options.format());
+    host.exports().write(run, options, out);
   }
 
   final Main main() {

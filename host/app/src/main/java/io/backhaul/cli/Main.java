@@ -45,6 +45,9 @@ import picocli.CommandLine.ScopeType;
       ApproveCommand.class,
       ResetCommand.class,
       ExportCommand.class,
+      TokenCommand.class,
+      UserCommand.class,
+      AuditCommand.class,
       PluginsCommand.class
     })
 public final class Main {

@@ -24,6 +24,7 @@ final class PlanCommand extends HostCommand {
   @Override
   int run(Host host) {
     Plan plan = host.trials().plan(connection, options.scope());
+    audit(host, "rows.previewed", connection, "");
     if (json) {
       out().println(Records.write(plan));
       return ExitCode.COMPLETED;

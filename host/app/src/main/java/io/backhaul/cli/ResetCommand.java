@@ -22,6 +22,7 @@ final class ResetCommand extends HostCommand {
                     .printf(
                         "Still owed to the destination: %s inserts and updates, %s deletes.%n",
                         RunText.number(owed.upserts()), RunText.number(owed.deletes())));
+    audit(host, "connection.reset", connection, "");
     out()
         .printf(
             "Connection %s is reset. Its next run sends every row, and deletes nothing.%n",

@@ -73,7 +73,7 @@ abstract class RunningCommand extends HostCommand {
     Path part = Path.of(file + ".part");
     try {
       try (OutputStream out = Files.newOutputStream(part)) {
-        host.exports().write(run, options, out);
+        export(host, run, options, out);
       }
       Files.move(part, file, StandardCopyOption.REPLACE_EXISTING);
     } catch (IOException e) {

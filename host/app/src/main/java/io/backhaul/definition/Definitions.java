@@ -1,11 +1,17 @@
 package io.backhaul.definition;
 
+import static java.util.Objects.requireNonNull;
+
+import io.backhaul.access.Audit;
+import io.backhaul.access.Caller;
 import io.backhaul.plugin.Plugins;
 import io.backhaul.spi.Json;
+import io.backhaul.spi.Setting;
 import io.backhaul.store.SecretKey;
 import io.backhaul.store.Store;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonObjectBuilder;
+import jakarta.json.JsonValue;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -14,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The one door to sources, destinations and connections. Contacts none of them, and is thread-safe.
@@ -26,13 +33,38 @@ public final class Definitions {
   private final Clock clock;
   private final Review review;
   private final DefinitionTable table;
+  private final Author author;
 
+  /** Its changes are those of the command line's user. */
   public Definitions(Store store, SecretKey key, Plugins plugins, Clock clock) {
+    this(store, key, new Review(plugins, key), clock, Caller.commandLine());
+  }
+
+  private Definitions(Store store, SecretKey key, Review review, Clock clock, Caller caller) {
     this.store = store;
     this.key = key;
     this.clock = clock;
-    review = new Review(plugins, key);
+    this.review = review;
     table = new DefinitionTable(store.sql(), key);
+    author = new Author(caller, new Audit(store, clock));
+  }
+
+  /** The same definitions, changed in this caller's name and within their data access. */
+  public Definitions by(Caller caller) {
+    return new Definitions(store, key, review, clock, caller);
+  }
+
+  /** The keys of a kind, apart from those that a plugin declares. */
+  public static List<Setting> hostKeys(Kind kind) {
+    Setting type =
+        Setting.text("type", "The plugin's type, which declares further keys.").required();
+    Stream<Setting> keys =
+        switch (kind) {
+          case SOURCE -> Stream.of(type);
+          case DESTINATION -> Stream.concat(Stream.of(type), DestinationKeys.SETTINGS.stream());
+          case CONNECTION -> ConnectionKeys.settings(List.of()).stream();
+        };
+    return Stream.concat(keys, Stream.of(Form.ENABLED)).toList();
   }
 
   /** Saves everything that a YAML file defines, or nothing. Expands its variables. */
@@ -55,7 +87,7 @@ public final class Definitions {
     store.write(
         sql -> {
           DefinitionTable locked = new DefinitionTable(sql, key);
-          locked.get(name);
+          author.requireData(name, Optional.of(locked.get(name)), Optional.empty());
           List<String> users = kind == Kind.CONNECTION ? List.of() : users(name, locked.all());
           if (!users.isEmpty()) {
             throw new Problems(Optional.empty())
@@ -66,6 +98,7 @@ public final class Definitions {
                         .formatted(String.join(", ", users)));
           }
           locked.delete(name);
+          author.deleted(sql, name);
           return name;
         });
   }
@@ -110,6 +143,12 @@ public final class Definitions {
       documents.put(name, table.get(name));
     }
     return file(documents);
+  }
+
+  /** Likewise, some of what {@link #list} gave. */
+  public static String yaml(Kind kind, Map<String, JsonValue> byId) {
+    return YamlWriter.write(
+        Json.object().add(kind.plural(), Json.PROVIDER.createObjectBuilder(byId)).build());
   }
 
   public SourceDefinition source(String id) {
@@ -167,16 +206,30 @@ public final class Definitions {
         sql -> {
           DefinitionTable locked = new DefinitionTable(sql, key);
           Map<Name, Document> stored = locked.all();
+          drafts.forEach(
+              (name, draft) ->
+                  author.requireData(
+                      name, Optional.ofNullable(stored.get(name)), Optional.of(draft)));
           Map<Name, Document> documents = new Revision(review, stored, drafts).documents();
+          problems.throwIfAny();
+          stored.forEach(
+              (name, before) -> {
+                Document after = documents.get(name);
+                if (after != null) {
+                  Author.checkFailures(sql, name, before, after, requireNonNull(drafts.get(name)));
+                }
+              });
           problems.throwIfAny();
           List<Saved> saved = new ArrayList<>();
           documents.forEach(
               (name, document) -> {
-                Saved.Effect effect = effect(Optional.ofNullable(stored.get(name)), document);
-                if (effect != Saved.Effect.UNCHANGED) {
+                Optional<Document> before = Optional.ofNullable(stored.get(name));
+                Saved result = new Saved(name.kind(), name.id(), effect(before, document));
+                if (result.effect() != Saved.Effect.UNCHANGED) {
                   locked.put(name, document, clock.instant());
+                  author.saved(sql, result, before, document);
                 }
-                saved.add(new Saved(name.kind(), name.id(), effect));
+                saved.add(result);
               });
           return List.copyOf(saved);
         });

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.backhaul.spi.Json;
 import io.backhaul.spi.Secret;
 import java.net.URLEncoder;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.Collection;
 import java.util.Comparator;
@@ -27,7 +28,10 @@ public final class Redactor {
     for (Secret secret : secrets) {
       addForms(all, secret.reveal());
       // A header's value may be echoed without its scheme.
-      addForms(all, secret.reveal().replaceFirst("(?i)^(basic|bearer|token) +", ""));
+      String bare = secret.reveal().replaceFirst("(?i)^(basic|bearer|token) +", "");
+      addForms(all, bare);
+      // One with placeholders is never sent as it is written.
+      Arrays.stream(bare.split("\\{\\{[^{}]*}}", -1)).forEach(part -> addForms(all, part));
     }
     forms = all.stream().sorted(Comparator.comparing(String::length).reversed()).toList();
     return this;

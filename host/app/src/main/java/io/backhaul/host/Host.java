@@ -87,7 +87,7 @@ public final class Host implements AutoCloseable {
   }
 
   public States states() {
-    return new States(engine.get());
+    return new States(engine.get(), runner());
   }
 
   public Exports exports() {

@@ -110,6 +110,13 @@ public final class Runner implements AutoCloseable {
     }
   }
 
+  /** A run that has ended keeps its lease while it prunes. Waits for that, but for no run. */
+  void awaitPruned(String connection) {
+    await(
+        () -> !working.containsKey(connection) || runs.waitingConnections().contains(connection),
+        SHUTDOWN);
+  }
+
   /** Waits until the condition holds, asking again whenever a run changes and at each poll. */
   void await(BooleanSupplier condition, Duration most) {
     long deadline = System.nanoTime() + most.toNanos();

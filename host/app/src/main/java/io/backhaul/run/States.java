@@ -1,5 +1,6 @@
 package io.backhaul.run;
 
+import io.backhaul.access.Caller;
 import io.backhaul.definition.Kind;
 import io.backhaul.definition.Pipeline;
 import io.backhaul.spi.SyncException;
@@ -13,9 +14,11 @@ import java.util.function.Consumer;
 /** Changes to a connection's state other than a run. None can happen during one. */
 public final class States {
   private final Engine engine;
+  private final Runner runner;
 
-  public States(Engine engine) {
+  public States(Engine engine, Runner runner) {
     this.engine = engine;
+    this.runner = runner;
   }
 
   /** Forgets the state, after saying what is still owed. */
@@ -28,8 +31,13 @@ public final class States {
         });
   }
 
-  /** Deletes a connection with its tables and views. Says so if those had to be left behind. */
+  /** As the command line's user. */
   public Optional<String> delete(String connection) {
+    return delete(connection, Caller.commandLine());
+  }
+
+  /** Deletes a connection with its tables and views. Says so if those had to be left behind. */
+  public Optional<String> delete(String connection, Caller caller) {
     Optional<String> leftBehind = Optional.empty();
     try {
       with(engine.definitions().pipeline(connection), Ledger::retire);
@@ -41,13 +49,14 @@ public final class States {
               "Its state stays in the warehouse, where a new connection of this id would take it up: "
                   + e.getMessage());
     }
-    engine.definitions().delete(Kind.CONNECTION, connection);
+    engine.definitions().by(caller).delete(Kind.CONNECTION, connection);
     return leftBehind;
   }
 
   /** Does nothing if the source has no state at all. */
   private void with(Pipeline pipeline, Consumer<Ledger> work) {
     String id = pipeline.connection().id();
+    runner.awaitPruned(id);
     try (Fence fence =
             Fence.tryTake(pipeline.source().warehouse(), id)
                 .orElseThrow(

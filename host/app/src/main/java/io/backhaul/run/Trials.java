@@ -70,18 +70,30 @@ public final class Trials {
     Map<List<?>, Boolean> found = new HashMap<>();
     for (Kind kind : only.map(definitions::kinds).orElse(List.of(Kind.values()))) {
       for (String id : only.map(List::of).orElseGet(() -> definitions.ids(kind))) {
-        if (kind == Kind.CONNECTION) {
-          JsonObject connection = definitions.get(kind, id);
-          boolean readable = checkOnce(Kind.SOURCE, connection.getString("source"), found, report);
-          checkOnce(Kind.DESTINATION, connection.getString("destination"), found, report);
-          if (!readable) {
-            continue;
-          }
-        }
-        checkOnce(kind, id, found, report);
+        checkWithParts(kind, id, found, report);
       }
     }
     return !found.containsValue(false);
+  }
+
+  /** Likewise, one definition. */
+  public boolean check(Kind kind, String id, Consumer<Finding> report) {
+    Map<List<?>, Boolean> found = new HashMap<>();
+    checkWithParts(kind, id, found, report);
+    return !found.containsValue(false);
+  }
+
+  private void checkWithParts(
+      Kind kind, String id, Map<List<?>, Boolean> found, Consumer<Finding> report) {
+    JsonObject definition = engine.definitions().get(kind, id);
+    if (kind == Kind.CONNECTION) {
+      boolean readable = checkOnce(Kind.SOURCE, definition.getString("source"), found, report);
+      checkOnce(Kind.DESTINATION, definition.getString("destination"), found, report);
+      if (!readable) {
+        return;
+      }
+    }
+    checkOnce(kind, id, found, report);
   }
 
   private boolean checkOnce(

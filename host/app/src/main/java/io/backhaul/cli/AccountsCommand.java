@@ -1,0 +1,36 @@
+package io.backhaul.cli;
+
+import io.backhaul.access.Account;
+import io.backhaul.access.Role;
+import io.backhaul.host.Host;
+import io.backhaul.sync.Records;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+
+/** Lists users or tokens. */
+abstract class AccountsCommand extends HostCommand {
+  private final Account.Sort sort;
+
+  AccountsCommand(Account.Sort sort) {
+    this.sort = sort;
+  }
+
+  @Override
+  final int run(Host host) {
+    Table table = new Table("NAME", "ROLE", "DATA ACCESS", "CONNECTIONS", "CREATED");
+    for (Account account : host.accounts().list(sort)) {
+      table.add(
+          account.name(),
+          Records.word(account.role()),
+          account.role() == Role.ADMIN ? "(all)" : ids(account.sources()),
+          account.connections().map(AccountsCommand::ids).orElse("(all)"),
+          account.createdAt().truncatedTo(ChronoUnit.SECONDS).toString());
+    }
+    table.print(out());
+    return ExitCode.COMPLETED;
+  }
+
+  private static String ids(List<String> ids) {
+    return ids.isEmpty() ? "(none)" : String.join(", ", ids);
+  }
+}
