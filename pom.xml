@@ -133,6 +133,11 @@
         <version>42.7.15</version>
       </dependency>
       <dependency>
+        <groupId>com.github.kagkarlsson</groupId>
+        <artifactId>db-scheduler</artifactId>
+        <version>16.7.1</version>
+      </dependency>
+      <dependency>
         <groupId>com.zaxxer</groupId>
         <artifactId>HikariCP</artifactId>
         <version>7.1.0</version>

@@ -121,3 +121,26 @@ create table audit (
   target text   not null,
   detail text   not null
 );
+
+--changeset backhaul:4-schedules
+-- db-scheduler's table, with a row for each scheduled connection. The last three columns are ours.
+create table scheduled_tasks (
+  task_name            text    not null,
+  task_instance        text    not null,
+  task_data            blob,
+  execution_time       bigint  not null,
+  picked               boolean not null,
+  picked_by            text,
+  last_success         bigint,
+  last_failure         bigint,
+  consecutive_failures integer,
+  last_heartbeat       bigint,
+  version              bigint  not null,
+  -- When the schedule was saved.
+  since                bigint  not null,
+  -- The connection that this one runs after, and the last of its runs that passed.
+  follows              text,
+  cause                text,
+  primary key (task_name, task_instance)
+);
+create index task_by_time on scheduled_tasks (execution_time);

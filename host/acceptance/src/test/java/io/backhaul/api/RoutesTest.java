@@ -47,6 +47,8 @@ class RoutesTest {
       editor+data  PUT /connections/{id}
       editor+data  DELETE /connections/{id}
       viewer       GET /connections/{id}/runs
+      viewer       GET /connections/{id}/schedule
+      viewer       POST /schedules/preview
       runner       POST /connections/{id}/runs
       runner+data  POST /connections/{id}/plan
       editor+data  POST /connections/{id}/check

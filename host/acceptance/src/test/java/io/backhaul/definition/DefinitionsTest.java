@@ -179,8 +179,7 @@ class DefinitionsTest {
         Arguments.of(Sample.YAML.replace("destination: app", "destination: ap"), "mean 'app'?"),
         Arguments.of(Sample.YAML.replace("type: http", "type: rest"), "Loaded types: http."),
         Arguments.of(Sample.YAML + "conections: {}", "Did you mean 'connections'?"),
-        Arguments.of(
-            Sample.withConnection("schedule: {every: 5m}"), "not supported in this release"),
+        Arguments.of(Sample.withConnection("schedule: {every: 0s}"), "an interval from 1s"),
         Arguments.of(Sample.withConnection("mode: mirror"), "It supports: upsert, insert, all."),
         Arguments.of(noUpsert + "    mode: insert", "It supports: upsert, all."),
         Arguments.of(

@@ -4,6 +4,7 @@ import io.backhaul.access.Authenticator;
 import io.backhaul.definition.Kind;
 import io.backhaul.host.Host;
 import io.backhaul.run.Dispatcher;
+import io.backhaul.schedule.Ticks;
 import io.backhaul.spi.SyncException;
 import io.backhaul.sync.Ticker;
 import io.javalin.Javalin;
@@ -30,6 +31,7 @@ public final class Server implements AutoCloseable {
   private final Javalin javalin;
   private final Dispatcher dispatcher;
   private final Ticker housekeeping;
+  private final Ticks ticks;
 
   private Server(Host host, Optional<String> adminToken, String bind, int port) {
     this.bind = bind;
@@ -37,6 +39,7 @@ public final class Server implements AutoCloseable {
     waiters = new Waiters(host.runs());
     Gate gate = new Gate(authenticator);
     routes.addAll(new RunRoutes(host, waiters).routes());
+    routes.addAll(new ScheduleRoutes(host).routes());
     routes.addAll(new RowRoutes(host).routes());
     routes.addAll(new ExportRoutes(host).routes());
     for (Kind kind : Kind.values()) {
@@ -59,6 +62,7 @@ public final class Server implements AutoCloseable {
     var runner = host.runner();
     listen(port);
     dispatcher = Dispatcher.start(runner, host.runs());
+    ticks = host.schedules().start();
     housekeeping = host.housekeeping().start();
   }
 
@@ -111,6 +115,7 @@ public final class Server implements AutoCloseable {
   @Override
   public void close() {
     dispatcher.close();
+    ticks.close();
     housekeeping.abandon();
     waiters.close();
     javalin.stop();

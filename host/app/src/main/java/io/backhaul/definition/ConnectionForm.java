@@ -18,6 +18,7 @@ import java.math.BigDecimal;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
@@ -41,20 +42,19 @@ final class ConnectionForm {
    * @param target the declarations of the target's keys; empty if no plugin can give them
    */
   ConnectionForm(Place place, Optional<List<Setting>> target, Optional<Document> stored) {
-    if (!place.child("schedule").node().absent()) {
-      place
-          .child("schedule")
-          .report(
-              "Schedules are not supported in this release. Remove this key, and trigger runs with"
-                  + " 'backhaul run' or through the API.");
+    Set<String> unread = new HashSet<>(target.isPresent() ? Set.of() : Set.of("target"));
+    if (ScheduleKeys.manual(place.child(ScheduleKeys.NAME))) {
+      unread.add(ScheduleKeys.NAME);
     }
-    Set<String> unread = target.isPresent() ? Set.of("schedule") : Set.of("schedule", "target");
     form =
         new Form(
             place.keeping(key -> !unread.contains(key)),
             ConnectionKeys.settings(target.orElse(List.of())),
             stored);
     settings = form.settings();
+    if (!form.failed(ScheduleKeys.NAME)) {
+      ScheduleKeys.read(form.at(ScheduleKeys.NAME));
+    }
     mode = Mode.of(settings.text("mode"));
     mapping =
         settings.has("mapping")
@@ -213,7 +213,11 @@ final class ConnectionForm {
   /** Every home must agree on it, so it cannot be keyed, and so it must leave the secrets out. */
   private String digest() {
     JsonObject masked =
-        Json.PROVIDER.createObjectBuilder(document().masked()).remove(Form.ENABLED.name()).build();
+        Json.PROVIDER
+            .createObjectBuilder(document().masked())
+            .remove(Form.ENABLED.name())
+            .remove(ScheduleKeys.NAME)
+            .build();
     try {
       return HexFormat.of()
           .formatHex(

@@ -32,6 +32,7 @@ final class ConnectionKeys {
             .orElse(Mode.UPSERT.word()),
         Setting.of("mapping", Setting.Plain.JSON, "The column or constant of each field."),
         Setting.of("target", new Setting.Group(target), "Where rows go in the destination."),
+        ScheduleKeys.SETTING,
         flag("retry_failed", true, "Whether later runs send rejected rows again."),
         text("max_rejected", "The count or percentage of failed rows that is tolerated.")
             .orElse("0"),

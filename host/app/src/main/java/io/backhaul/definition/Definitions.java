@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jooq.DSLContext;
 
 /**
  * The one door to sources, destinations and connections. Contacts none of them, and is thread-safe.
@@ -88,19 +89,33 @@ public final class Definitions {
         sql -> {
           DefinitionTable locked = new DefinitionTable(sql, key);
           author.requireData(name, Optional.of(locked.get(name)), Optional.empty());
-          List<String> users = kind == Kind.CONNECTION ? List.of() : users(name, locked.all());
-          if (!users.isEmpty()) {
-            throw new Problems(Optional.empty())
-                .fatal(
-                    Node.NO_LINE,
-                    name.path(),
-                    "These connections use it: %s. Delete or change them first."
-                        .formatted(String.join(", ", users)));
-          }
+          requireUnused(name, locked);
           locked.delete(name);
+          if (kind == Kind.CONNECTION) {
+            new Timetable(sql).remove(id);
+          }
           author.deleted(sql, name);
           return name;
         });
+  }
+
+  /** Throws what {@link #delete} would if a connection uses it. */
+  public void requireUnused(Kind kind, String id) {
+    requireUnused(new Name(kind, id), table);
+  }
+
+  private static void requireUnused(Name name, DefinitionTable table) {
+    List<String> users = users(name, table.all());
+    if (!users.isEmpty()) {
+      throw new Problems(Optional.empty())
+          .fatal(
+              Node.NO_LINE,
+              name.path(),
+              "These connections %s it: %s. Delete or change them first."
+                  .formatted(
+                      name.kind() == Kind.CONNECTION ? "run after" : "use",
+                      String.join(", ", users)));
+    }
   }
 
   /** In alphabetical order. */
@@ -227,12 +242,21 @@ public final class Definitions {
                 Saved result = new Saved(name.kind(), name.id(), effect(before, document));
                 if (result.effect() != Saved.Effect.UNCHANGED) {
                   locked.put(name, document, clock.instant());
+                  reschedule(sql, name, before, document);
                   author.saved(sql, result, before, document);
                 }
                 saved.add(result);
               });
           return List.copyOf(saved);
         });
+  }
+
+  /** Any other edit leaves the next tick where it is. */
+  private void reschedule(DSLContext sql, Name name, Optional<Document> before, Document after) {
+    if (name.kind() == Kind.CONNECTION
+        && !before.map(Document::schedule).equals(Optional.of(after.schedule()))) {
+      new Timetable(sql).put(name.id(), Schedule.parse(after.schedule()), clock.instant());
+    }
   }
 
   private static Saved.Effect effect(Optional<Document> before, Document after) {
@@ -244,7 +268,7 @@ public final class Definitions {
   private static List<String> users(Name used, Map<Name, Document> stored) {
     return stored.entrySet().stream()
         .filter(it -> it.getKey().kind() == Kind.CONNECTION)
-        .filter(it -> it.getValue().reference(used.kind()).equals(used))
+        .filter(it -> it.getValue().uses(used))
         .map(it -> it.getKey().id())
         .toList();
   }

@@ -2,6 +2,8 @@ package io.backhaul.definition;
 
 import io.backhaul.spi.Json;
 import jakarta.json.JsonObject;
+import jakarta.json.JsonValue;
+import java.util.Optional;
 
 /**
  * A definition as it is stored. The masked form is kept too, because only a plugin knows which keys
@@ -20,6 +22,24 @@ record Document(JsonObject revealed, JsonObject masked) {
   /** The source or the destination of a connection. */
   Name reference(Kind kind) {
     return new Name(kind, revealed.getString(kind.word()).strip());
+  }
+
+  /** Of a connection. */
+  JsonObject schedule() {
+    return revealed.getOrDefault(ScheduleKeys.NAME, JsonValue.EMPTY_JSON_OBJECT).asJsonObject();
+  }
+
+  /** The connection that a connection's schedule follows. */
+  Optional<Name> leader() {
+    return Optional.ofNullable(schedule().getJsonString("after"))
+        .map(id -> new Name(Kind.CONNECTION, id.getString().strip()));
+  }
+
+  /** Whether a connection cannot do without that definition. */
+  boolean uses(Name other) {
+    return other.kind() == Kind.CONNECTION
+        ? leader().equals(Optional.of(other))
+        : reference(other.kind()).equals(other);
   }
 
   /** Stricter than equals: the order of keys and the spelling of numbers reach the payload. */

@@ -1,11 +1,15 @@
 package io.backhaul.definition;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Definitions that are saved together, judged against each other and against what is stored. */
@@ -55,7 +59,40 @@ final class Revision {
             recheck(name, document);
           }
         });
+    checkLeaders(documents);
     return documents;
+  }
+
+  /** A connection may follow only one that exists, and that does not lead back to it. */
+  private void checkLeaders(Map<Name, Document> documents) {
+    Map<Name, Document> all = new HashMap<>(stored);
+    all.putAll(documents);
+    Function<Name, Optional<Name>> leader =
+        name -> Optional.ofNullable(all.get(name)).flatMap(Document::leader);
+    Set<Name> visited = new HashSet<>();
+    drafts.forEach(
+        (name, place) -> {
+          if (name.kind() != Kind.CONNECTION || leader.apply(name).isEmpty()) {
+            return;
+          }
+          Place after = place.child(ScheduleKeys.NAME).child("after");
+          if (after.word().isEmpty()) {
+            after.report("Expected the id of a connection.");
+          }
+          resolve(after, Kind.CONNECTION);
+          List<Name> chain = new ArrayList<>();
+          Optional<Name> link = Optional.of(name);
+          while (link.isPresent() && visited.add(link.get())) {
+            chain.add(link.get());
+            link = leader.apply(link.get());
+          }
+          if (link.filter(chain::contains).isPresent()) {
+            chain.add(link.get());
+            after.report(
+                "These would wait for each other in a cycle: %s. Give one of them another schedule."
+                    .formatted(String.join(" after ", chain.stream().map(Name::id).toList())));
+          }
+        });
   }
 
   private Document document(Name name, Place place) {
@@ -91,7 +128,10 @@ final class Revision {
   }
 
   private Optional<Name> reference(Place connection, Kind kind) {
-    Place place = connection.child(kind.word());
+    return resolve(connection.child(kind.word()), kind);
+  }
+
+  private Optional<Name> resolve(Place place, Kind kind) {
     Name name = new Name(kind, place.word());
     if (drafts.containsKey(name) || stored.containsKey(name)) {
       return Optional.of(name);

@@ -13,6 +13,7 @@ import io.backhaul.run.Runner;
 import io.backhaul.run.Runs;
 import io.backhaul.run.States;
 import io.backhaul.run.Trials;
+import io.backhaul.schedule.Schedules;
 import io.backhaul.store.Home;
 import io.backhaul.store.SecretKey;
 import io.backhaul.store.Store;
@@ -96,6 +97,10 @@ public final class Host implements AutoCloseable {
 
   public Explanations explanations() {
     return new Explanations(definitions(), store(), runs(), clock);
+  }
+
+  public Schedules schedules() {
+    return new Schedules(store(), definitions(), runs(), clock);
   }
 
   public Housekeeping housekeeping() {

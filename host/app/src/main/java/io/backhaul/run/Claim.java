@@ -2,6 +2,7 @@ package io.backhaul.run;
 
 import static io.backhaul.sql.store.Tables.RUN;
 
+import io.backhaul.definition.Timetable;
 import io.backhaul.spi.SyncException;
 import io.backhaul.sql.store.tables.records.RunRecord;
 import io.backhaul.store.Store;
@@ -118,6 +119,9 @@ final class Claim {
     store.write(
         sql -> {
           also.accept(sql);
+          if (last.passed(status)) {
+            new Timetable(sql).passed(run.connection(), run.id());
+          }
           return update(sql, changes);
         });
   }

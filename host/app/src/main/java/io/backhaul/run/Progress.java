@@ -39,6 +39,10 @@ record Progress(
     return new Progress(counts, held, tolerated, next, notes, Optional.empty());
   }
 
+  boolean passed(Status status) {
+    return status == Status.COMPLETED || (status == Status.COMPLETED_WITH_ERRORS && tolerated);
+  }
+
   Progress end(Instant now) {
     return new Progress(
         counts,

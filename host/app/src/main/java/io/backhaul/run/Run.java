@@ -8,7 +8,7 @@ import java.util.Optional;
 /**
  * One execution of a connection, as users see it.
  *
- * @param trigger what started it: cli or api
+ * @param trigger what started it: cli, api, schedule or after
  * @param triggeredBy who started it, such as user:ada, token:airflow or os:root
  * @param approves the run whose held deletes it releases
  * @param held how many deletes wait for approval. They count as unsent

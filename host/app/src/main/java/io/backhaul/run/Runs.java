@@ -108,6 +108,11 @@ public final class Runs {
             sql -> repeated(sql, trigger).orElseGet(() -> add(sql, trigger, source, owner))));
   }
 
+  /** Queues a run, or shares a waiting one, as part of the caller's {@link Store#write}. */
+  public void queue(DSLContext sql, Trigger trigger, String source) {
+    add(sql, trigger, source, Optional.empty());
+  }
+
   /** Asks the run's process to cancel it. A run that has not started is canceled at once. */
   void requestCancel(String id) {
     Instant now = clock.instant();
@@ -236,8 +241,7 @@ public final class Runs {
         progress.phases(),
         progress.counts(),
         progress.held(),
-        status == Status.COMPLETED
-            || (status == Status.COMPLETED_WITH_ERRORS && progress.tolerated()),
+        progress.passed(status),
         progress.notes(),
         progress.secondsLeft().filter(seconds -> !orphaned && row.getFinishedAt() == null));
   }

@@ -38,6 +38,7 @@ public final class States {
 
   /** Deletes a connection with its tables and views. Says so if those had to be left behind. */
   public Optional<String> delete(String connection, Caller caller) {
+    engine.definitions().requireUnused(Kind.CONNECTION, connection);
     Optional<String> leftBehind = Optional.empty();
     try {
       with(engine.definitions().pipeline(connection), Ledger::retire);

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
+import javax.sql.DataSource;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
 import org.jooq.conf.Settings;
@@ -75,6 +76,11 @@ public final class Store implements AutoCloseable {
   /** For reading. */
   public DSLContext sql() {
     return sql;
+  }
+
+  /** For a library that keeps its own table consistent. */
+  public DataSource dataSource() {
+    return pool;
   }
 
   /** Runs the work in one durable transaction. Writers take turns, so keep it short. */
