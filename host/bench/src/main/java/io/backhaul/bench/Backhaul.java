@@ -6,6 +6,7 @@ import jakarta.json.Json;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonReader;
 import jakarta.json.JsonReaderFactory;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.commons.io.FileUtils;
 
 /** The packaged build, with default settings and a small heap, used as its users use it. */
 final class Backhaul {
@@ -71,6 +73,20 @@ final class Backhaul {
   /** Runs a connection in a process of its own, and returns the run once that has exited. */
   JsonObject run(String connection) throws IOException, InterruptedException {
     return json(output("run", connection, "--json"));
+  }
+
+  /** The command after a first run starts this in the background, where it would spoil a timing. */
+  void archiveClasses() throws IOException, InterruptedException {
+    output("--version");
+    File cache = folder.resolve("cache").toFile();
+    for (int waited = 0;
+        FileUtils.listFiles(cache, new String[] {"jsa"}, true).isEmpty();
+        waited++) {
+      if (waited == 120) {
+        throw new IllegalStateException("The launcher made no class archive in " + cache);
+      }
+      Thread.sleep(1000);
+    }
   }
 
   InputStream export(String run, String format) throws IOException {

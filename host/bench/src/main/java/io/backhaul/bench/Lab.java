@@ -36,6 +36,7 @@ record Lab(Warehouse warehouse, Backhaul backhaul, Sink sink, Report report, int
       sync(Customers.change(warehouse, "warm_up", round, "seats = seats + 1"));
     }
     backhaul.run(CONNECTION);
+    backhaul.archiveClasses();
   }
 
   /**
