@@ -108,6 +108,22 @@
         </exclusions>
       </dependency>
       <dependency>
+        <groupId>org.webjars.npm</groupId>
+        <artifactId>lit-html</artifactId>
+        <version>3.3.0</version>
+        <exclusions>
+          <exclusion>
+            <groupId>org.webjars.npm</groupId>
+            <artifactId>types__trusted-types</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>com.microsoft.playwright</groupId>
+        <artifactId>playwright</artifactId>
+        <version>1.64.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.webjars</groupId>
         <artifactId>swagger-ui</artifactId>
         <version>5.35.1</version>

@@ -28,6 +28,10 @@
       <artifactId>javalin</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>lit-html</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.webjars</groupId>
       <artifactId>swagger-ui</artifactId>
     </dependency>
@@ -103,6 +107,21 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>../../ui-static</directory>
+        <targetPath>ui-static</targetPath>
+        <excludes>
+          <exclude>node_modules/**</exclude>
+          <exclude>*.json</exclude>
+          <exclude>.npmrc</exclude>
+          <exclude>eslint.config.js</exclude>
+        </excludes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

@@ -28,10 +28,13 @@ class RoutesTest {
       anyone       GET /docs
       anyone       GET /docs/{id}
       anyone       GET /openapi.json
+      anyone       GET /session
       anyone       POST /session
       viewer       DELETE /session
       viewer       GET /me
       viewer       GET /plugins
+      viewer       GET /overview
+      viewer       GET /connections/{id}/overview
       viewer       GET /runs
       viewer       GET /runs/{id}
       runner       POST /runs/{id}/cancel

@@ -1,23 +1,14 @@
 package io.backhaul.api;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import io.javalin.http.HandlerType;
 import io.javalin.http.NotFoundResponse;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.StringReader;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.function.Supplier;
 
 /** The API's description, and a page to browse it. Both are the same on every installation. */
 final class DocsRoutes {
   private static final String SCRIPT = "text/javascript; charset=utf-8";
-  private static final String WEBJAR = "/META-INF/resources/webjars/swagger-ui/";
 
   private final Supplier<List<Route>> table;
 
@@ -33,14 +24,14 @@ final class DocsRoutes {
         new Route.Draft(HandlerType.GET, "/docs", Rule.PUBLIC, "Browse this API")
             .sends(
                 Map.of("text/html", Schemas.TEXT),
-                call -> call.send("text/html; charset=utf-8", resource("docs.html"))),
+                call -> call.send("text/html; charset=utf-8", Resources.text("docs.html"))),
         new Route.Draft(HandlerType.GET, "/docs/{id}", Rule.PUBLIC, "Get a file of that page")
             .sends(Map.of("text/*", Schemas.TEXT), DocsRoutes::file));
   }
 
   private static void file(Call call) {
     switch (call.id()) {
-      case "docs.js" -> call.send(SCRIPT, resource("docs.js"));
+      case "docs.js" -> call.send(SCRIPT, Resources.text("docs.js"));
       case "swagger-ui-bundle.js" -> call.send(SCRIPT, swagger(call.id()));
       case "swagger-ui.css" -> call.send("text/css; charset=utf-8", swagger(call.id()));
       default -> throw new NotFoundResponse("The page has no such file.");
@@ -48,20 +39,6 @@ final class DocsRoutes {
   }
 
   private static String swagger(String file) {
-    Properties pom = new Properties();
-    try {
-      pom.load(new StringReader(resource("/META-INF/maven/org.webjars/swagger-ui/pom.properties")));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return resource(WEBJAR + pom.getProperty("version") + "/" + file);
-  }
-
-  private static String resource(String name) {
-    try (InputStream in = requireNonNull(DocsRoutes.class.getResourceAsStream(name))) {
-      return new String(in.readAllBytes(), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Resources.text(Resources.webjar("org.webjars", "swagger-ui") + "/" + file);
   }
 }

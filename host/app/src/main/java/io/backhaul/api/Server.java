@@ -41,6 +41,7 @@ public final class Server implements AutoCloseable {
     routes.addAll(new RunRoutes(host, waiters).routes());
     routes.addAll(new ScheduleRoutes(host).routes());
     routes.addAll(new RowRoutes(host).routes());
+    routes.addAll(new OverviewRoutes(host).routes());
     routes.addAll(new ExportRoutes(host).routes());
     for (Kind kind : Kind.values()) {
       routes.addAll(new DefinitionRoutes(host, kind).routes());
@@ -58,6 +59,7 @@ public final class Server implements AutoCloseable {
               config.startup.startupWatcherEnabled = false;
               config.http.compressionStrategy = CompressionStrategy.NONE;
               new Router(host, gate).install(routes, config);
+              WebUi.install(config);
             });
     var runner = host.runner();
     listen(port);

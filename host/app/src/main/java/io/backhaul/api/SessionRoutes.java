@@ -35,6 +35,9 @@ final class SessionRoutes {
       Optional<List<String>> connections,
       Optional<String> csrfToken) {}
 
+  /** Who has signed in with this browser, if anyone has. */
+  record Visitor(Optional<Me> me) {}
+
   private final Authenticator authenticator;
   private final Gate gate;
 
@@ -48,6 +51,12 @@ final class SessionRoutes {
         Route.post("/session", Rule.PUBLIC, "Sign in with a user and password, a token or a code")
             .takes(SignIn.class)
             .answers(Me.class, this::signIn),
+        Route.get("/session", Rule.PUBLIC, "Show whose session cookie this is, if there is one")
+            .answers(
+                Visitor.class,
+                call ->
+                    new Visitor(
+                        gate.session(call.http()).map(it -> me(it.caller(), Optional.of(it))))),
         Route.delete("/session", Rule.role(Role.VIEWER), "Sign out").does(this::signOut),
         Route.get("/me", Rule.role(Role.VIEWER), "Show who is calling, and what they may do")
             .answers(Me.class, call -> me(call.caller(), gate.session(call.http()))));

@@ -1,0 +1,29 @@
+// Every page of the UI is registered here.
+import { connectionPage } from "./runs/connection.js";
+
+/**
+ * The navigation. A path belongs to the last section whose address it starts with.
+ * @type {{label: string, href: string, icon: import("./components/icons.js").IconName}[]}
+ */
+export const sections = [
+  { label: "Connections", href: "/", icon: "connection" },
+  { label: "Sources", href: "/sources", icon: "source" },
+  { label: "Destinations", href: "/destinations", icon: "destination" },
+  { label: "Plugins", href: "/plugins", icon: "plugin" },
+  { label: "Access", href: "/access", icon: "access" },
+];
+
+/**
+ * A connection's tabs, at /connections/ID/SLUG. Each view gets the connection's definition.
+ * @type {import("./runs/connection.js").Tab[]}
+ */
+const connectionTabs = [];
+
+/**
+ * The first pattern that fits the path wins.
+ * @type {Record<string, (parameters: Record<string, string>) => unknown>}
+ */
+export const views = {
+  "/connections/:id": ({ id }) => connectionPage(id, connectionTabs),
+  "/connections/:id/:tab": ({ id, tab }) => connectionPage(id, connectionTabs, tab),
+};

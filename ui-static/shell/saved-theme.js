@@ -1,0 +1,4 @@
+// Not a module, so that it runs before the first paint.
+document.documentElement.dataset.theme =
+  localStorage.getItem("theme") ??
+  (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
