@@ -1,5 +1,9 @@
 // Every page of the UI is registered here.
 import { connectionPage } from "./runs/connection.js";
+import { overviewPage } from "./runs/overview.js";
+import { rowPage } from "./runs/row.js";
+import { runsTab } from "./runs/run-list.js";
+import { runPage } from "./runs/run.js";
 
 /**
  * The navigation. A path belongs to the last section whose address it starts with.
@@ -17,13 +21,17 @@ export const sections = [
  * A connection's tabs, at /connections/ID/SLUG. Each view gets the connection's definition.
  * @type {import("./runs/connection.js").Tab[]}
  */
-const connectionTabs = [];
+const connectionTabs = [{ slug: "runs", label: "Runs", view: runsTab }];
 
 /**
  * The first pattern that fits the path wins.
  * @type {Record<string, (parameters: Record<string, string>) => unknown>}
  */
 export const views = {
+  "/": overviewPage,
+  "/connections": overviewPage,
+  "/runs/:id": ({ id }) => runPage(id),
+  "/runs/:id/row": ({ id }) => rowPage(id),
   "/connections/:id": ({ id }) => connectionPage(id, connectionTabs),
   "/connections/:id/:tab": ({ id, tab }) => connectionPage(id, connectionTabs, tab),
 };
