@@ -27,3 +27,13 @@ connections:
     target:
       upsert: {method: PUT, path: "/contacts/{{ key }}"}
       delete: {method: DELETE, path: "/contacts/{{ key }}"}
+
+  leads:
+    source: warehouse
+    table: public.leads
+    primary_key: id
+    destination: crm
+    mode: mirror
+    target:
+      upsert: {method: PUT, path: "/contacts/{{ key }}"}
+      delete: {method: DELETE, path: "/contacts/{{ key }}"}

@@ -6,9 +6,9 @@ import static org.assertj.core.api.BDDAssertions.then;
 import com.microsoft.playwright.Download;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.options.AriaRole;
-import io.backhaul.access.Role;
 import io.backhaul.acceptance.FakeApi.Answer;
 import io.backhaul.acceptance.Rig;
+import io.backhaul.access.Role;
 import io.backhaul.run.Run;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -136,7 +136,8 @@ class DebuggingTest extends InBrowser {
 
     assertThat(named(AriaRole.HEADING, "Row " + markup)).isVisible();
     assertThat(card("Response")).containsText("<h1>No</h1><script>alert(2)</script>");
-    for (String title : new String[] {"Request", "Values in this run", "Source row, as it is now"}) {
+    for (String title :
+        new String[] {"Request", "Values in this run", "Source row, as it is now"}) {
       assertThat(card(title)).containsText("9007199254740993");
       assertThat(card(title)).containsText("0.10000000000000000001");
     }

@@ -34,6 +34,7 @@ public final class Demo {
   }
 
   private static final String CONNECTION = "customers";
+  private static final int DAYS = 6;
 
   private final String adminToken = UUID.randomUUID().toString();
   private final Function<Home, List<Path>> pluginFolders;
@@ -87,6 +88,8 @@ public final class Demo {
       Run second = sync(host);
 
       if (server != null && !shutdown.requested()) {
+        audience.say("\nA few more runs, and a load that goes wrong, leave something to explore.");
+        addHistory(host, warehouse);
         audience.say(invitation(server, warehouse, crm, second, file));
         shutdown.await();
       }
@@ -105,12 +108,29 @@ public final class Demo {
         : null;
   }
 
-  private Run sync(Host host) {
+  private static void addHistory(Host host, SampleWarehouse warehouse)
+      throws IOException, SQLException {
+    for (int day = 0; day < DAYS; day++) {
+      warehouse.run("another-day.sql");
+      drive(host, CONNECTION);
+    }
+    for (String script : List.of("leads.sql", "half-a-load.sql")) {
+      warehouse.run(script);
+      drive(host, "leads");
+    }
+  }
+
+  private static Run drive(Host host, String connection) {
     Run run =
-        host.runner().drive(host.runner().reserve(Trigger.of(CONNECTION, "cli", Scope.NORMAL)));
+        host.runner().drive(host.runner().reserve(Trigger.of(connection, "cli", Scope.NORMAL)));
     if (run.error().isPresent()) {
       throw new SyncException("The demo's run failed: " + run.error().get());
     }
+    return run;
+  }
+
+  private Run sync(Host host) {
+    Run run = drive(host, CONNECTION);
     ByteArrayOutputStream failures = new ByteArrayOutputStream();
     host.exports().write(run, new Exports.Options(Exports.Format.JSON, true, false), failures);
     audience.show(
@@ -136,8 +156,12 @@ public final class Demo {
         Ask the warehouse what happened to a row:
           psql {warehouse} -c "select sync_run_id, operation, outcome, error_reason from _backhaul.sync_log where primary_key = '417' order by 1"
 
+        Open the web UI with this link, which signs in once. After that, use the admin token.
+          {api}/#code={code}
+
         Ctrl-C stops the demo and removes its data."""
         .replace("{api}", server.url())
+        .replace("{code}", server.mintSignInCode())
         .replace("{token}", adminToken)
         .replace("{warehouse}", warehouse.url())
         .replace("{crm}", crm.url())
