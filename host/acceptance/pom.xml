@@ -57,9 +57,6 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <environmentVariables>
-            <XDG_CACHE_HOME>${project.build.directory}/cache</XDG_CACHE_HOME>
-          </environmentVariables>
           <systemPropertyVariables>
             <backhaul.checkout>${project.basedir}/../..</backhaul.checkout>
             <backhaul.distribution>${project.basedir}/../../target/unpacked/backhaul-${project.version}</backhaul.distribution>
