@@ -40,6 +40,11 @@
       <version>3.55.1</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>

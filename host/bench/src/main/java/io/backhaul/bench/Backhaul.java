@@ -6,7 +6,6 @@ import jakarta.json.Json;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonReader;
 import jakarta.json.JsonReaderFactory;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;
@@ -23,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.apache.commons.io.FileUtils;
 
 /** The packaged build, with default settings and a small heap, used as its users use it. */
 final class Backhaul {
@@ -75,18 +73,12 @@ final class Backhaul {
     return json(output("run", connection, "--json"));
   }
 
-  /** The command after a first run starts this in the background, where it would spoil a timing. */
-  void archiveClasses() throws IOException, InterruptedException {
-    output("--version");
-    File cache = folder.resolve("cache").toFile();
-    for (int waited = 0;
-        FileUtils.listFiles(cache, new String[] {"jsa"}, true).isEmpty();
-        waited++) {
-      if (waited == 120) {
-        throw new IllegalStateException("The launcher made no class archive in " + cache);
-      }
-      Thread.sleep(1000);
-    }
+  JsonObject get(String path) throws IOException {
+    return json(request("GET", "/api/v1" + path));
+  }
+
+  Path store() {
+    return folder.resolve("home/store.db");
   }
 
   InputStream export(String run, String format) throws IOException {

@@ -33,6 +33,7 @@ public final class Bench implements Callable<Integer> {
     SCENARIOS.put("single", new SingleRequests());
     SCENARIOS.put("small", new SmallSync());
     SCENARIOS.put("export", new Export());
+    SCENARIOS.put("browse", new Browsing());
     SCENARIOS.put("rejected", new RejectedRows());
     SCENARIOS.put("limits", new Limits());
   }

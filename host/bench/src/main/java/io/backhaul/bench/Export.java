@@ -4,15 +4,15 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 
-/** Downloads of a first sync's rows over the API. */
+/** Downloads over the API of a first sync's rows, a tenth of which were rejected. */
 final class Export implements Scenario {
   @Override
   public void run(Lab lab) throws Exception {
     Tally all = lab.warehouse().tally("customers");
-    lab.connect("table: customers\n" + Lab.MIRROR);
-    String run = lab.sync(all);
+    String run = RejectedRows.syncOnce(lab);
     for (String format : List.of("csv", "json")) {
       Report.Line line = lab.report().add("Export, " + format);
+      line.mustReach(1.2);
       Timings firstByte = new Timings();
       download(lab, run, format, all);
       for (int round = 0; round < lab.repeat(); round++) {

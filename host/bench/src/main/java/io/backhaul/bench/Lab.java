@@ -19,12 +19,17 @@ record Lab(Warehouse warehouse, Backhaul backhaul, Sink sink, Report report, int
       "target: {batch_size: 1000, upsert: {path: /upsert}, delete: {path: /delete}}\n";
   static final String MIRROR = "mode: mirror\n" + BATCHES;
 
-  private static final String CONNECTION = "measured";
+  static final String CONNECTION = "measured";
   private static final AtomicInteger SCHEMA = new AtomicInteger();
 
   /** Sets up one run, outside the timing, and returns what must arrive. */
   interface Preparation {
     Tally prepare(int round) throws Exception;
+  }
+
+  /** The state schema of the current connection. */
+  static String schema() {
+    return "state_" + SCHEMA.get();
   }
 
   /** Takes the server through first and later runs, so that its code is compiled. */
@@ -36,7 +41,6 @@ record Lab(Warehouse warehouse, Backhaul backhaul, Sink sink, Report report, int
       sync(Customers.change(warehouse, "warm_up", round, "seats = seats + 1"));
     }
     backhaul.run(CONNECTION);
-    backhaul.archiveClasses();
   }
 
   /**
@@ -46,7 +50,7 @@ record Lab(Warehouse warehouse, Backhaul backhaul, Sink sink, Report report, int
   void connect(String lines) throws IOException, InterruptedException, SQLException {
     // The server tidies the schema after a run has ended.
     warehouse.settle();
-    warehouse.execute("drop schema if exists state_" + SCHEMA.get() + " cascade");
+    warehouse.execute("drop schema if exists " + schema() + " cascade");
     backhaul.apply(
         """
         sources:

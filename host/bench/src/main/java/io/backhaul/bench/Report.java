@@ -23,6 +23,7 @@ final class Report {
 
     private OptionalDouble bound = OptionalDouble.empty();
     private String note = "";
+    private boolean slow;
 
     private Line(String work) {
       this.work = work;
@@ -31,6 +32,18 @@ final class Report {
     /** The most that the served median may be, in F. */
     void mustReach(double ratio) {
       bound = OptionalDouble.of(ratio);
+    }
+
+    /** For requests, whose bound is on the 95th percentile, in seconds. */
+    void mustAnswerWithin(Timings timings, double most) {
+      slow = timings.p95() > most;
+      note =
+          "%s %.0f ms: p95 %.0f ms, median %.0f ms"
+              .formatted(
+                  slow ? "MISSES" : "within",
+                  most * 1e3,
+                  timings.p95() * 1e3,
+                  timings.median() * 1e3);
     }
 
     void note(String text) {
@@ -59,6 +72,7 @@ final class Report {
     boolean allMet = true;
     for (Line line : lines) {
       String verdict = "";
+      allMet &= !line.slow;
       if (line.bound.isPresent() && rows >= FULL_SIZE) {
         boolean met = line.served.median() <= line.bound.getAsDouble() * floor.seconds();
         verdict = "%s %s F ".formatted(met ? "within" : "MISSES", line.bound.getAsDouble());
@@ -68,7 +82,7 @@ final class Report {
           line.work,
           median(line.served, 1),
           median(line.served, floor.seconds()),
-          line.served.range(),
+          line.served.isEmpty() ? "" : line.served.range(),
           median(line.process, 1),
           median(line.process, floor.seconds()),
           verdict + line.note);

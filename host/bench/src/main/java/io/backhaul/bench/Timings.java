@@ -24,6 +24,10 @@ final class Timings {
     return (seconds.get((seconds.size() - 1) / 2) + seconds.get(seconds.size() / 2)) / 2;
   }
 
+  double p95() {
+    return seconds.get((int) Math.ceil(seconds.size() * 0.95) - 1);
+  }
+
   String range() {
     return "%.2f-%.2f".formatted(seconds.get(0), seconds.get(seconds.size() - 1));
   }
