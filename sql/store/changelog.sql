@@ -121,6 +121,7 @@ create table audit (
   target text   not null,
   detail text   not null
 );
+create index audit_by_age on audit (at);
 
 --changeset backhaul:4-schedules
 -- db-scheduler's table, with a row for each scheduled connection. The last three columns are ours.

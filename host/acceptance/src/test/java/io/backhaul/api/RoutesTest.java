@@ -27,7 +27,7 @@ class RoutesTest {
       anyone       GET /health
       anyone       GET /docs
       anyone       GET /docs/{id}
-      anyone       GET /openapi.json
+      viewer       GET /openapi.json
       anyone       GET /session
       anyone       POST /session
       viewer       DELETE /session
@@ -161,7 +161,7 @@ class RoutesTest {
 
   @Test
   void openApiDescribesEveryRouteAndNoOther() {
-    Answer answer = served.anyone.get("/openapi.json").is(200);
+    Answer answer = served.admin.get("/openapi.json").is(200);
     List<String> described = new ArrayList<>();
     List<String> ids = new ArrayList<>();
     answer

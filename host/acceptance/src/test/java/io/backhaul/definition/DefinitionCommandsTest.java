@@ -66,8 +66,12 @@ class DefinitionCommandsTest {
     assertThat(folder.resolve(".backhaul/store.db")).exists();
 
     environment.put("BACKHAUL_HOME", "h");
-    assertThat(backhaul("delete Connection customers"))
-        .isEqualTo(new Result(0, "connection customers deleted\n", ""));
+    // With no hosts known, the warehouse is out of reach and no query leaves the machine.
+    environment.put(
+        "JAVA_OPTS", "-Djdk.net.hosts.file=" + Files.createFile(folder.resolve("hosts")));
+    Result deleted = backhaul("delete Connection customers");
+    assertThat(deleted.out()).isEqualTo("connection customers deleted\n");
+    assertThat(deleted.err()).startsWith("Its state stays in the warehouse");
   }
 
   @Test

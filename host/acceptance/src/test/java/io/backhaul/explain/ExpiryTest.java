@@ -1,6 +1,7 @@
 package io.backhaul.explain;
 
 import static io.backhaul.explain.Desk.at;
+import static io.backhaul.sql.store.Tables.AUDIT;
 import static io.backhaul.sql.store.Tables.EXCHANGE_BLOCK;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -91,6 +92,11 @@ class ExpiryTest {
       assertThat(desk.ask("/runs/%s/rows?status=rejected", run).statusCode()).isEqualTo(410);
       assertThat(rig.db.rows("table _backhaul.sync_outcome")).isEmpty();
     }
+
+    assertThat(rig.host().store().sql().fetchCount(AUDIT)).isPositive();
+    rig.clock.advance(Duration.ofDays(401));
+    rig.run();
+    assertThat(rig.host().store().sql().fetchCount(AUDIT)).isZero();
   }
 
   @Test

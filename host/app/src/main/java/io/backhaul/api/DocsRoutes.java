@@ -1,5 +1,6 @@
 package io.backhaul.api;
 
+import io.backhaul.access.Role;
 import io.javalin.http.HandlerType;
 import io.javalin.http.NotFoundResponse;
 import java.util.List;
@@ -19,7 +20,7 @@ final class DocsRoutes {
 
   List<Route> routes() {
     return List.of(
-        Route.get("/openapi.json", Rule.PUBLIC, "Describe this API")
+        Route.get("/openapi.json", Rule.role(Role.VIEWER), "Describe this API")
             .sends(Map.of(Route.JSON, Schemas.OBJECT), call -> call.json(OpenApi.of(table.get()))),
         new Route.Draft(HandlerType.GET, "/docs", Rule.PUBLIC, "Browse this API")
             .sends(

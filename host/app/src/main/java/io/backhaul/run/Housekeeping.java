@@ -1,5 +1,6 @@
 package io.backhaul.run;
 
+import static io.backhaul.sql.store.Tables.AUDIT;
 import static io.backhaul.sql.store.Tables.EXCHANGE_BLOCK;
 import static io.backhaul.sql.store.Tables.RUN;
 import static io.backhaul.sql.store.Tables.RUN_JOURNAL;
@@ -32,6 +33,8 @@ public final class Housekeeping {
 
   /** What all captured exchanges may take, compressed. */
   private static final long MOST_EXCHANGE_BYTES = 1L << 30;
+
+  private static final Duration AUDIT_KEPT = Duration.ofDays(400);
 
   private final Engine engine;
 
@@ -101,6 +104,9 @@ public final class Housekeeping {
                       .where(RUN.ID.eq(RUN_REQUEST.RUN_ID), RUN.FINISHED_AT.lt(week));
               sql.deleteFrom(RUN_REQUEST).whereExists(old).execute();
               sql.deleteFrom(EXCHANGE_BLOCK).where(EXCHANGE_BLOCK.KEPT_AT.lt(week)).execute();
+              sql.deleteFrom(AUDIT)
+                  .where(AUDIT.AT.lt(now.minus(AUDIT_KEPT).toEpochMilli()))
+                  .execute();
               return boundExchanges(sql, MOST_EXCHANGE_BYTES);
             });
   }
