@@ -13,7 +13,8 @@ final class RetryAfter {
 
   /** Zero for anything else, so that the usual backoff applies. */
   static Duration parse(String header, Instant now) {
-    String text = header.strip();
+    // The oldest form of date pads its day with a space.
+    String text = header.strip().replaceAll(" +", " ");
     Duration wait =
         text.matches("[0-9]{1,30}(\\.[0-9]{1,30})?")
             ? Duration.ofMillis((long) Math.ceil(Double.parseDouble(text) * 1000))
