@@ -66,7 +66,7 @@ final class Courier {
         schedule.send(batch);
       } else {
         Setback.Kind kind = e.connected ? Setback.Kind.FAULT : Setback.Kind.UNREACHABLE;
-        retry(batch, new Setback(kind, Optional.empty(), String.valueOf(e.getMessage())), e.asked);
+        retry(batch, setback(kind, Optional.empty(), String.valueOf(e.getMessage())), e.asked);
       }
       return;
     } catch (RuntimeException | LinkageError | AssertionError e) {
@@ -118,13 +118,13 @@ final class Courier {
     } else if (outcome instanceof Outcome.Unfit unfit) {
       batch.rows.forEach(row -> failures.unfit(row, batch.landed, unfit.reason()));
     } else if (outcome instanceof Outcome.Deferred busy) {
-      retry(batch, new Setback(Setback.Kind.BUSY, code(busy.code()), busy.reason()), busy.delay());
+      retry(batch, setback(Setback.Kind.BUSY, code(busy.code()), busy.reason()), busy.delay());
     } else {
       Outcome.Unconfirmed unsure = (Outcome.Unconfirmed) outcome;
       batch.landed = true;
       retry(
           batch,
-          new Setback(Setback.Kind.FAULT, code(unsure.code()), unsure.reason()),
+          setback(Setback.Kind.FAULT, code(unsure.code()), unsure.reason()),
           unsure.delay());
     }
   }
@@ -142,7 +142,7 @@ final class Courier {
     }
     batch.setback =
         Optional.of(
-            new Setback(Setback.Kind.REFUSED, Optional.of(refused.code()), refused.reason()));
+            setback(Setback.Kind.REFUSED, Optional.of(refused.code()), refused.reason()));
     batch.attempts = 0;
     batch.onceRefused = true;
     schedule.split(batch);
@@ -211,6 +211,11 @@ final class Courier {
                 asked.toSeconds(),
                 job.clock().instant().plus(asked).plusSeconds(1).truncatedTo(ChronoUnit.SECONDS)),
         setback.describe());
+  }
+
+  /** Shortened now, since many batches may wait with theirs. */
+  private Setback setback(Setback.Kind kind, Optional<String> code, String reason) {
+    return new Setback(kind, code, job.client().redactor().reason(reason));
   }
 
   private static Optional<String> code(String code) {

@@ -45,6 +45,9 @@ import org.apache.hc.core5.util.Timeout;
 final class Wire implements AutoCloseable {
   private static final int MAX_ANSWER_BYTES = 4 << 20;
 
+  /** Nothing but an explanation is wanted from an answer that is not a success. */
+  private static final int MAX_ERROR_BYTES = 256 << 10;
+
   /** What all of a destination's answers in flight may take together. */
   private static final int ANSWER_BUDGET = 32 << 20;
 
@@ -148,9 +151,10 @@ final class Wire implements AutoCloseable {
     byte[] body = new byte[0];
     boolean truncated = false;
     if (answer.getEntity() != null) {
+      int limit = answer.getCode() < 300 ? answerLimit : Math.min(answerLimit, MAX_ERROR_BYTES);
       long length = answer.getEntity().getContentLength();
       InputStream content = answer.getEntity().getContent();
-      body = content.readNBytes((int) (length < 0 ? answerLimit : Math.min(length, answerLimit)));
+      body = content.readNBytes((int) (length < 0 ? limit : Math.min(length, limit)));
       truncated = content.read() >= 0;
     }
     if (truncated) {
