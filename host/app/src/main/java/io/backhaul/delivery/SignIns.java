@@ -145,7 +145,7 @@ final class SignIns {
       throw outage.get().failure();
     }
     Credentials credentials = definition.service().signIn(request -> exchange(request, stop));
-    redactor.add(credentials.headers().values());
+    redactor.addIssued(credentials.headers().values());
     SignIn signIn = new SignIn(credentials, renewedFor);
     kept.put(definition.id(), signIn);
     return signIn;
