@@ -123,9 +123,7 @@ final class Courier {
       Outcome.Unconfirmed unsure = (Outcome.Unconfirmed) outcome;
       batch.landed = true;
       retry(
-          batch,
-          setback(Setback.Kind.FAULT, code(unsure.code()), unsure.reason()),
-          unsure.delay());
+          batch, setback(Setback.Kind.FAULT, code(unsure.code()), unsure.reason()), unsure.delay());
     }
   }
 
@@ -141,8 +139,7 @@ final class Courier {
       return;
     }
     batch.setback =
-        Optional.of(
-            setback(Setback.Kind.REFUSED, Optional.of(refused.code()), refused.reason()));
+        Optional.of(setback(Setback.Kind.REFUSED, Optional.of(refused.code()), refused.reason()));
     batch.attempts = 0;
     batch.onceRefused = true;
     schedule.split(batch);

@@ -1,0 +1,195 @@
+package io.backhaul.run;
+
+import io.backhaul.definition.Pipeline;
+import io.backhaul.delivery.Capture;
+import io.backhaul.delivery.Delivery;
+import io.backhaul.delivery.DestinationClient;
+import io.backhaul.spi.SyncException;
+import io.backhaul.spi.destination.Operation;
+import io.backhaul.sync.Likeness;
+import io.backhaul.sync.Origin;
+import io.backhaul.sync.OwedRow;
+import io.backhaul.sync.Stop;
+import io.backhaul.sync.Ticker;
+import io.backhaul.warehouse.Diff;
+import io.backhaul.warehouse.Ledger;
+import io.backhaul.warehouse.RecordedRun;
+import io.backhaul.warehouse.RunLog;
+import io.backhaul.warehouse.RunRows;
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+
+/** Finds what a run owes, or what is left of that, and delivers it a wave at a time. */
+final class Sending {
+  /** How often outcomes are folded, which is the most that losing the home can repeat. */
+  private static final Duration FOLD = Duration.ofMinutes(1);
+
+  private final Engine engine;
+  private final Pipeline pipeline;
+  private final Claim claim;
+  private final Stop stop;
+  private final Sessions sessions;
+  private final Journal journal;
+  private final Report report;
+  private final OutcomeBuffer outcomes;
+  private final Exchanges exchanges;
+  private final PluginContext context;
+  private Optional<SyncException> broken = Optional.empty();
+
+  Sending(
+      Engine engine,
+      Pipeline pipeline,
+      Claim claim,
+      Stop stop,
+      Sessions sessions,
+      Journal journal,
+      Report report) {
+    this.engine = engine;
+    this.pipeline = pipeline;
+    this.claim = claim;
+    this.stop = stop;
+    this.sessions = sessions;
+    this.journal = journal;
+    this.report = report;
+    outcomes =
+        new OutcomeBuffer(
+            group -> journal.append(group, claim), pipeline.connection().retention().failures());
+    exchanges = new Exchanges(engine.store(), engine.clock(), claim.run.id());
+    context = new PluginContext(claim.run.id(), claim.run.startedAt().orElseThrow());
+  }
+
+  /** Whatever ends it early is left in the stop signal. */
+  void run(DestinationClient client) {
+    try {
+      deliver(sessions.ask(this::start), client);
+    } catch (RuntimeException | LinkageError | AssertionError e) {
+      stop.fail(e);
+    }
+  }
+
+  /** From any thread, makes what has happened so far safe in the store. */
+  void flush() {
+    outcomes.flush();
+    exchanges.flush();
+  }
+
+  /**
+   * Folds for the last time.
+   *
+   * @param faulted after a fault of our own, not every attempt is sure to have been recorded
+   */
+  void close(Ledger ledger, RecordedRun run, boolean faulted) {
+    if (faulted || !outcomes.intact()) {
+      ledger.doubt(run);
+    }
+    ledger.close(run, journal.soFar(), context.memory(), broken.isPresent(), report.now());
+  }
+
+  private RecordedRun start(Ledger ledger) {
+    Runner.requireEnabled(pipeline);
+    Takeover.of(ledger, engine.store(), claim.run.id(), stop, report.now());
+    context.memory().putAll(ledger.memory());
+    Optional<RecordedRun> begun = ledger.find(claim.run.id());
+    if (begun.isPresent()) {
+      requireResumable(begun.get());
+      outcomes.doubt();
+      return begun.get();
+    }
+    report.enter(Phase.Name.QUERYING_SOURCE);
+    Run run = claim.run;
+    return ledger.diff(
+        pipeline,
+        new Ledger.Order(run.id(), run.scope(), run.approves(), context.startedAt()),
+        report.now());
+  }
+
+  private void requireResumable(RecordedRun begun) {
+    String owed = " Whatever it did not confirm stays owed to the next run.";
+    if (begun.closed() && begun.settled() < begun.diff().toSend()) {
+      throw new SyncException("This run was interrupted, and another has taken its place." + owed);
+    }
+    if (!begun.fits(pipeline)) {
+      throw new SyncException(
+          "This run was interrupted, and cannot resume because its connection or destination has been edited."
+              + owed);
+    }
+  }
+
+  private void deliver(RecordedRun run, DestinationClient client) {
+    report.found(run.diff());
+    report.enter(Phase.Name.SYNCING_TO_DESTINATION);
+    if (run.diff().invalid() > 0) {
+      sessions.use(session -> new RunLog(session, run).faults().forEach(this::count));
+    }
+    if (run.closed()) {
+      return;
+    }
+    Delivery.Job job =
+        new Delivery.Job(
+            pipeline.target(),
+            client,
+            context,
+            outcomes,
+            new Capture(
+                Optional.<Capture.Sink>of(exchanges)
+                    .filter(it -> pipeline.connection().retention().failures()),
+                client.redactor()),
+            sessions.fence::check,
+            stop,
+            engine.clock(),
+            engine.home().scratch());
+    BitSet settled = journal.settled();
+    try (Ticker books = new Ticker("books-" + run.id(), stop::fail)) {
+      if (run.diff().loaded()) {
+        books.once(() -> sessions.tell(ledger -> ledger.completeLoad(run)));
+        books.once(() -> sessions.tell(ledger -> ledger.index(run)));
+      }
+      books.every(FOLD, () -> fold(run));
+      for (Diff.Wave wave : run.diff().waves()) {
+        if (wave.operation() == Operation.DELETE && run.diff().matched()) {
+          // Which old records may go depends on which new ones were confirmed.
+          if (broken.isPresent()) {
+            break;
+          }
+          fold(run);
+        }
+        Optional<SyncException> problem =
+            Delivery.send(job, wave.operation(), to -> read(run, wave, settled, to));
+        broken = broken.or(() -> problem);
+        stop.check();
+      }
+    }
+    broken.ifPresent(stop::fail);
+  }
+
+  private void count(RunLog.Fault fault) {
+    journal.errors.add(
+        Optional.empty(),
+        Origin.PRE_DELIVERY,
+        fault.rows(),
+        fault.reason().map(it -> Likeness.of(it, List.of())),
+        fault.key());
+  }
+
+  private void read(
+      RecordedRun run, Diff.Wave wave, BitSet settled, BiConsumer<OwedRow, Optional<String>> to) {
+    sessions.use(
+        session ->
+            new RunRows(session, run)
+                .toSend(
+                    wave,
+                    (row, unfit) -> {
+                      if (!settled.get(row.position())) {
+                        to.accept(row, unfit);
+                      }
+                    }));
+  }
+
+  private void fold(RecordedRun run) {
+    outcomes.flush();
+    sessions.tell(ledger -> ledger.fold(run, journal.soFar(), context.memory()));
+  }
+}
