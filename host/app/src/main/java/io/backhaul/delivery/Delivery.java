@@ -127,7 +127,7 @@ public final class Delivery {
       health.finished();
     }
     // A paused run goes on with these rows when it resumes.
-    if (job.stop().reason().filter(Stop.Paused.class::isInstance).isEmpty()) {
+    if (!job.stop().paused()) {
       Failures failures = new Failures(job);
       schedule.unfinished().stream()
           .filter(batch -> batch.landed || batch.setback.isPresent())

@@ -24,6 +24,11 @@ final class Execution {
   private final DestinationClient client;
   private final Stop stop;
   private final Sessions sessions;
+
+  /** Closing a run goes on after a cancel or a failure, so it has a signal of its own. */
+  private final Stop closingStop = new Stop();
+
+  private final Sessions closing;
   private final Report report;
   private final Sending sending;
 
@@ -40,6 +45,7 @@ final class Execution {
     this.client = client;
     this.stop = stop;
     sessions = new Sessions(fence, stop);
+    closing = new Sessions(fence, closingStop);
     Journal journal = new Journal(engine.store(), claim.run.id());
     report = new Report(claim, journal, pipeline.connection(), engine.clock());
     sending = new Sending(engine, pipeline, claim, stop, sessions, journal, report);
@@ -55,13 +61,13 @@ final class Execution {
     if (claim.cancelRequested) {
       stop.request(new Stop.Canceled());
     }
-    try (Sessions working = sessions;
-        Sessions closing = new Sessions(sessions.fence, new Stop())) {
+    try (sessions;
+        closing) {
       Optional<Ending> ending;
       try (Ticker watch =
           new Ticker("watch-" + claim.run.id(), stop::fail).every(TICK, this::tick)) {
         sending.run(client);
-        ending = wrapUp(closing);
+        ending = wrapUp();
       }
       if (ending.isEmpty()) {
         report.pause();
@@ -71,7 +77,7 @@ final class Execution {
           ending.get().status(), ending.get().error(), ending.get().at(), ending.get().folded());
       ended.run();
       new Housekeeping(engine).prune(pipeline);
-      if (ending.get().folded()) {
+      if (ending.get().folded() && !stop.paused()) {
         closing.tell(ledger -> ledger.prune(pipeline.connection().retention(), report.now()));
       }
     }
@@ -81,6 +87,10 @@ final class Execution {
     if (stop.requested()) {
       // Again at each tick, since a cancel that arrives between two statements has no effect.
       sessions.cancel();
+    }
+    if (stop.paused()) {
+      closingStop.request(new Stop.Paused());
+      closing.cancel();
     }
     sending.flush();
     if (report.save()) {
@@ -98,10 +108,10 @@ final class Execution {
   private record Ending(Status status, Optional<String> error, Instant at, boolean folded) {}
 
   /** Empty if the run is paused. */
-  private Optional<Ending> wrapUp(Sessions closing) {
+  private Optional<Ending> wrapUp() {
     Optional<Stop.Reason> reason = stop.reason();
     sending.flush();
-    if (reason.filter(Stop.Paused.class::isInstance).isPresent()) {
+    if (stop.paused()) {
       return Optional.empty();
     }
     Optional<Throwable> failure =
@@ -115,6 +125,9 @@ final class Execution {
     try {
       folded = closing.ask(ledger -> close(ledger, faulted));
     } catch (SyncException e) {
+      if (stop.paused()) {
+        return Optional.empty();
+      }
       failure = failure.or(() -> Optional.of(e));
     }
     if (reason.filter(Stop.Canceled.class::isInstance).isPresent()) {
@@ -141,7 +154,7 @@ final class Execution {
     report.found(run.diff());
     if (!sessions.fence.raised()) {
       // It was stopped before it could resume, so it still has an earlier process's work to close.
-      Takeover.of(ledger, engine.store(), run.id(), new Stop(), report.now());
+      Takeover.of(ledger, engine.store(), run.id(), closingStop, report.now());
     }
     if (!run.closed()) {
       sending.close(ledger, run, faulted);

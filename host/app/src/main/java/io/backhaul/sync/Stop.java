@@ -45,6 +45,10 @@ public final class Stop {
     return signal.getCount() == 0;
   }
 
+  public boolean paused() {
+    return reason().filter(Paused.class::isInstance).isPresent();
+  }
+
   public void check() {
     if (requested()) {
       throw new StoppedException();
