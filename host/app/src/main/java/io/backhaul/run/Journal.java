@@ -49,6 +49,11 @@ final class Journal {
     return rejected;
   }
 
+  /** Whether rows were put aside with no answer, which only a run that is ending does. */
+  synchronized boolean leftRowsUnsent() {
+    return settled.cardinality() > succeeded + rejected;
+  }
+
   synchronized Ledger.Journaled soFar() {
     return new Ledger.Journaled(groups, settled.nextClearBit(0), this::read);
   }

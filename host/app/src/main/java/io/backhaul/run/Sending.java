@@ -124,7 +124,14 @@ final class Sending {
     if (run.diff().invalid() > 0) {
       sessions.use(session -> new RunLog(session, run).faults().forEach(this::count));
     }
+    if (journal.leftRowsUnsent()) {
+      broken =
+          Optional.of(
+              new SyncException(
+                  "This run was interrupted after it had stopped sending some rows, which stay owed to the next run."));
+    }
     if (run.closed()) {
+      broken.ifPresent(stop::fail);
       return;
     }
     Delivery.Job job =
