@@ -1,13 +1,17 @@
 package io.backhaul.acceptance;
 
 import static io.backhaul.acceptance.Faults.count;
+import static io.backhaul.acceptance.Faults.eventually;
 import static io.backhaul.acceptance.Rig.TABLE;
 import static io.backhaul.acceptance.Rig.batchesOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.backhaul.acceptance.FakeApi.Answer;
+import io.backhaul.run.Dispatcher;
 import io.backhaul.run.Run;
 import io.backhaul.run.Status;
+import io.backhaul.run.Trigger;
+import io.backhaul.sync.Scope;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -101,7 +105,8 @@ class BrokenDestinationTest {
     rig.define(
         "base_url: " + api.url().replace("127.0.0.1", "crm.test"), NO_RETRY + batchesOf(100));
     Path hosts = Files.writeString(rig.folder.resolve("hosts"), "127.0.0.1 localhost\n");
-    Map<String, String> offline = Map.of("JAVA_OPTS", "-Djdk.net.hosts.file=" + hosts);
+    Map<String, String> offline =
+        Map.of("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Djdk.net.hosts.file=" + hosts);
 
     Rig.Output failed = rig.launch(offline, "run", Rig.ID).finish();
     Files.writeString(hosts, "127.0.0.1 localhost crm.test\n");
@@ -111,6 +116,31 @@ class BrokenDestinationTest {
     assertThat(failed.err()).containsOnlyOnce("is unknown").doesNotContain("Exception");
     assertThat(healthy.code()).isZero();
     assertThat(api.records).hasSize(ROWS);
+  }
+
+  @Test
+  void aRunThatIsPausedAfterTheDestinationProvedBrokenStillFails() {
+    rig.define(NO_RETRY + batchesOf(1000) + "mode: mirror");
+    rig.run();
+    api.forgetRequests();
+    rig.db.execute("update customers set plan = 'pro' where id = 600");
+    rig.db.execute("delete from customers where id <= 500");
+    rig.define(
+        "timeout: 1h\nbackoff: 1s\nmax_attempts: 2", NO_RETRY + batchesOf(1) + "mode: mirror");
+    api.behave(request -> request.deletes() ? Answer.of(503, "Down") : Faults.hang());
+    Run paused = rig.host().runner().trigger(Trigger.of(Rig.ID, "api", Scope.NORMAL));
+    try (Dispatcher dispatcher = Dispatcher.start(rig.host().runner(), rig.host().runs())) {
+      eventually(() -> api.upsertedIds().contains("600"));
+    }
+    rig.closeHost();
+    api.heal();
+
+    Run resumed = Rig.checked(rig.host().runner().drive(paused));
+
+    assertThat(resumed.counts().unsent()).isPositive();
+    assertThat(resumed.status()).isEqualTo(Status.FAILED);
+    rig.run();
+    assertThat(api.records).hasSize(ROWS - 500);
   }
 
   private void oneHealthyRunDeliversAll() {

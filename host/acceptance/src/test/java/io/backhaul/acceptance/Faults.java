@@ -3,10 +3,15 @@ package io.backhaul.acceptance;
 import io.backhaul.acceptance.FakeApi.Answer;
 import io.backhaul.acceptance.FakeApi.Request;
 import io.backhaul.run.Run;
+import io.backhaul.run.Runs;
 import io.backhaul.run.Trigger;
 import io.backhaul.sync.Scope;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
 import java.util.function.IntPredicate;
 import org.awaitility.Awaitility;
 
@@ -15,7 +20,21 @@ final class Faults {
   /** A target that sends one row a request. */
   static final String ONE_BY_ONE = "target: {upsert: {method: POST, path: /upsert}}\n";
 
+  /** A process that does little starts sooner without the optimizing compiler. */
+  static final Map<String, String> QUICK_START = Map.of("JAVA_OPTS", "-XX:TieredStopAtLevel=1");
+
   private Faults() {}
+
+  /** Gives no answer until the service is closed. */
+  static Answer hang() throws InterruptedException {
+    new CountDownLatch(1).await();
+    return Answer.NONE;
+  }
+
+  /** Newest first. */
+  static List<Run> runs(Rig rig) {
+    return rig.host().runs().list(Runs.Filter.of(Optional.empty()), 100);
+  }
 
   static void eventually(Callable<Boolean> condition) {
     Awaitility.await()

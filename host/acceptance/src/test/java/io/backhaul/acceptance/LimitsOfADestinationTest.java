@@ -10,7 +10,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.backhaul.acceptance.FakeApi.Answer;
 import io.backhaul.acceptance.FakeApi.Request;
 import io.backhaul.run.Run;
-import io.backhaul.run.Runs;
 import io.backhaul.run.Status;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,7 +21,6 @@ import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -70,7 +68,8 @@ class LimitsOfADestinationTest {
   void fourProcessesOnOneHomeShareOneRateAndOneConcurrency() throws Exception {
     defineFour(10, "rate_limit: 10/s\nconcurrency: 4");
     holdAnswers();
-    List<Launched> processes = FOUR.stream().map(id -> rig.launch(Map.of(), "run", id)).toList();
+    List<Launched> processes =
+        FOUR.stream().map(id -> rig.launch(Faults.QUICK_START, "run", id)).toList();
     eventually(() -> statuses().equals(Set.of(Status.PROCESSING)) && inFlight.get() >= 4);
     staysTrue(() -> inFlight.get() == 4);
 
@@ -208,7 +207,7 @@ class LimitsOfADestinationTest {
 
   /** Empty until all four have a run. */
   private Set<Status> statuses() {
-    List<Run> runs = rig.host().runs().list(Runs.Filter.of(Optional.empty()), 4);
+    List<Run> runs = Faults.runs(rig);
     return runs.size() < 4 ? Set.of() : runs.stream().map(Run::status).collect(Collectors.toSet());
   }
 

@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
@@ -46,7 +45,7 @@ class RetriesTest {
             return api.apply(request);
           }
           if (id.equals("8")) {
-            new CountDownLatch(1).await();
+            return Faults.hang();
           }
           return Answer.of(statuses.get(Integer.parseInt(id) - 1), "later");
         });
