@@ -7,6 +7,7 @@ import static io.backhaul.acceptance.Faults.refusing;
 import static io.backhaul.acceptance.Faults.reserve;
 import static io.backhaul.acceptance.Rig.TABLE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.backhaul.acceptance.FakeApi.Answer;
 import io.backhaul.run.Dispatcher;
@@ -156,6 +157,9 @@ class CancelTest {
   @ParameterizedTest
   @ValueSource(strings = {"TERM", "INT"})
   void aSignalCancelsTheRunCommand(String signal) throws Exception {
+    assumeTrue(
+        new ProcessBuilder("sh", "-c", "kill -" + signal + " $$").start().waitFor() != 0,
+        "A build that a script started in the background passes on that this signal is ignored");
     hangAfterThree();
     Launched process = rig.launch(Faults.QUICK_START, "run", Rig.ID, "--json");
     eventually(() -> api.requests().size() == 4 && process.err().contains(" of 10 rows sent"));

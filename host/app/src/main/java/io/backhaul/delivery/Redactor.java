@@ -65,7 +65,8 @@ public final class Redactor {
             // A header's value may be echoed without its scheme.
             .map(secret -> secret.reveal().replaceFirst("(?i)^(basic|bearer|token) +", ""))
             // One with placeholders is never sent as it is written.
-            .flatMap(bare -> Stream.concat(Stream.of(bare), Stream.of(bare.split("\\{\\{[^{}]*}}"))))
+            .flatMap(
+                bare -> Stream.concat(Stream.of(bare), Stream.of(bare.split("\\{\\{[^{}]*}}"))))
             .flatMap(Echo::forms)
             .distinct()
             .sorted(Comparator.comparing(String::length).reversed())
