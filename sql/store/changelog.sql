@@ -2,6 +2,10 @@
 
 -- The store: definitions and run history. Times are milliseconds since 1970, in UTC.
 
+--changeset backhaul:0-types dbms:postgresql
+-- So that every other statement suits both SQLite and PostgreSQL.
+create domain blob as bytea;
+
 --changeset backhaul:1-definitions
 create table definition (
   kind       text   not null,
@@ -145,3 +149,15 @@ create table scheduled_tasks (
   primary key (task_name, task_instance)
 );
 create index task_by_time on scheduled_tasks (execution_time);
+
+--changeset backhaul:5-hosts
+-- In PostgreSQL, one row that tells whether a host has the store's key.
+create table secret_key (
+  fingerprint text not null primary key
+);
+
+--changeset backhaul:5-order dbms:postgresql
+-- Lists and run ids go by the order of bytes, whatever the database's language.
+alter table definition alter id type text collate "C";
+alter table run alter id type text collate "C";
+alter table account alter name type text collate "C";

@@ -21,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -55,6 +56,33 @@ public final class Rig implements AutoCloseable {
   private final List<Launched> processes = new ArrayList<>();
   private Path home = folder.resolve("home");
   private Host host;
+  private TestDatabase store;
+
+  /** With -Dbackhaul.store=postgres, every rig's store is in PostgreSQL. */
+  public Rig() {
+    if ("postgres".equals(System.getProperty("backhaul.store"))) {
+      onPostgres();
+    }
+  }
+
+  /** Carries on with an empty store in PostgreSQL. */
+  public Rig onPostgres() {
+    closeHost();
+    dropStore();
+    store = new TestDatabase();
+    return this;
+  }
+
+  /** The variables that name the store. */
+  public Map<String, String> storeEnvironment() {
+    return store == null
+        ? Map.of()
+        : Map.of("BACKHAUL_STORE_URL", url(store), "BACKHAUL_SECRET_KEY", "k".repeat(32));
+  }
+
+  public static String url(TestDatabase database) {
+    return "postgres://postgres@127.0.0.1:%d/%s".formatted(database.port(), database.name());
+  }
 
   /** Creates the table customers (id, email, plan) with the ids from 1. */
   public Rig withCustomers(int rows) {
@@ -113,7 +141,10 @@ public final class Rig implements AutoCloseable {
       Home opened = Home.open(home);
       host =
           Host.open(
-              opened, List.of(DISTRIBUTION.resolve("plugins"), opened.plugins()), Map.of(), clock);
+              opened,
+              List.of(DISTRIBUTION.resolve("plugins"), opened.plugins()),
+              storeEnvironment(),
+              clock);
     }
     return host;
   }
@@ -134,6 +165,9 @@ public final class Rig implements AutoCloseable {
   public void loseHome() {
     closeHost();
     home = io(() -> Files.createTempDirectory(folder, "home"));
+    if (store != null) {
+      onPostgres();
+    }
   }
 
   public Run run() {
@@ -176,9 +210,16 @@ public final class Rig implements AutoCloseable {
 
   /** A command in this JVM, on this home. */
   public Output cli(String... arguments) {
+    return cli(storeEnvironment(), arguments);
+  }
+
+  /** With only these variables, and this home unless they name another. */
+  public Output cli(Map<String, String> variables, String... arguments) {
+    Map<String, String> environment = new HashMap<>(variables);
+    environment.putIfAbsent("BACKHAUL_HOME", home.toString());
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
-    int code = Main.run(Map.of("BACKHAUL_HOME", home.toString()), out, err, arguments);
+    int code = Main.run(environment, out, err, arguments);
     return new Output(code, out.toString(UTF_8), err.toString(UTF_8));
   }
 
@@ -192,6 +233,7 @@ public final class Rig implements AutoCloseable {
     ProcessBuilder builder =
         new ProcessBuilder(command).redirectOutput(out.toFile()).redirectError(err.toFile());
     builder.environment().put("BACKHAUL_HOME", home.toString());
+    builder.environment().putAll(storeEnvironment());
     builder.environment().putAll(environment);
     Launched launched = new Launched(io(builder::start), out, err);
     processes.add(launched);
@@ -204,6 +246,7 @@ public final class Rig implements AutoCloseable {
     closeHost();
     api.close();
     db.close();
+    dropStore();
     try (Stream<Path> files = Files.walk(folder)) {
       for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
         Files.delete(file);
@@ -221,6 +264,12 @@ public final class Rig implements AutoCloseable {
         .isEqualTo(n.added() + n.changed() + n.removed() + n.resent());
     assertThat(Math.min(n.unchanged(), n.unsent())).as("%s", n).isNotNegative();
     return run;
+  }
+
+  private void dropStore() {
+    if (store != null) {
+      store.close();
+    }
   }
 
   private static String unless(String lines, String key, String value) {

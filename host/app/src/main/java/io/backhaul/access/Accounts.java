@@ -44,9 +44,14 @@ public final class Accounts {
   public Optional<String> createFirstToken() {
     boolean needed =
         store.sql().fetch(ACCOUNT).stream().noneMatch(row -> caller(row).has(Role.ADMIN));
-    return needed
-        ? Optional.of(createToken(Caller.commandLine(), "first-start", Grant.ADMIN))
-        : Optional.empty();
+    try {
+      return needed
+          ? Optional.of(createToken(Caller.commandLine(), "first-start", Grant.ADMIN))
+          : Optional.empty();
+    } catch (AccessException taken) {
+      // Another host of this store has started at the same moment, and has shown the token.
+      return Optional.empty();
+    }
   }
 
   public Account addUser(Caller by, String name, Grant grant, String password) {

@@ -8,6 +8,7 @@ import io.backhaul.definition.UnknownDefinitionException;
 import io.backhaul.run.RefusedException;
 import io.backhaul.spi.SyncException;
 import io.backhaul.store.Home;
+import io.backhaul.store.StoreSettingException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStream;
@@ -48,6 +49,7 @@ import picocli.CommandLine.ScopeType;
       TokenCommand.class,
       UserCommand.class,
       AuditCommand.class,
+      StoreCommand.class,
       PluginsCommand.class
     })
 public final class Main {
@@ -155,6 +157,7 @@ public final class Main {
     err.println(failure.getMessage());
     return failure instanceof InvalidDefinitionException
             || failure instanceof AccessException
+            || failure instanceof StoreSettingException
             || failure instanceof UnknownDefinitionException
             || (failure instanceof RefusedException refused
                 && refused.why() == RefusedException.Why.UNKNOWN)

@@ -62,7 +62,7 @@ final class Pace {
   }
 
   /** Real time, whatever clock the host runs on: threads really wait for these moments. */
-  private static long now() {
-    return ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
+  private long now() {
+    return ChronoUnit.MICROS.between(Instant.EPOCH, store.now());
   }
 }

@@ -41,7 +41,7 @@ final class Share {
   Grant renew(int inUse, Duration pause) {
     return store.write(
         sql -> {
-          long now = System.currentTimeMillis();
+          long now = store.now().toEpochMilli();
           List<DestinationShareRecord> others = others(sql, now);
           int free = most - others.stream().mapToInt(DestinationShareRecord::getSlots).sum();
           int slots = Math.max(0, Math.min(free, Math.max(1, most / (others.size() + 1))));
@@ -55,7 +55,7 @@ final class Share {
   }
 
   void leave() {
-    store.write(sql -> others(sql, System.currentTimeMillis()));
+    store.write(sql -> others(sql, store.now().toEpochMilli()));
   }
 
   /** Removes this process's share and those of the dead, and returns the rest. */

@@ -31,28 +31,32 @@ public final class Host implements AutoCloseable {
   private final Lazy<Definitions> definitions;
   private final Lazy<Engine> engine;
   private final Lazy<Runner> runner;
-  private final Clock clock;
+  private final Lazy<Clock> clock;
 
-  private Host(Home home, List<Path> pluginFolders, Map<String, String> environment, Clock clock) {
+  private Host(
+      Home home, List<Path> pluginFolders, Map<String, String> environment, Clock machine) {
     this.home = home;
-    this.clock = clock;
     SecretKey key = new SecretKey(home, environment);
-    store = new Lazy<>(() -> Store.open(home));
+    store = new Lazy<>(() -> Store.open(home, environment));
+    clock = new Lazy<>(() -> Clock.tick(store().corrected(machine), Duration.ofMillis(1)));
     plugins = new Lazy<>(() -> Plugins.load(pluginFolders));
-    definitions = new Lazy<>(() -> new Definitions(store(), key, plugins(), clock));
+    definitions = new Lazy<>(() -> new Definitions(store(), key, plugins(), clock()));
     engine =
         new Lazy<>(
             () ->
                 new Engine(
-                    home, store(), definitions(), new DestinationClients(store(), clock), clock));
+                    home,
+                    store(),
+                    definitions(),
+                    new DestinationClients(store(), clock()),
+                    clock()));
     runner = new Lazy<>(() -> new Runner(engine.get(), runs()));
   }
 
   /** Plugins come from the given folders only, so name the home's own among them. */
   public static Host open(
       Home home, List<Path> pluginFolders, Map<String, String> environment, Clock clock) {
-    return new Host(
-        home, List.copyOf(pluginFolders), environment, Clock.tick(clock, Duration.ofMillis(1)));
+    return new Host(home, List.copyOf(pluginFolders), environment, clock);
   }
 
   public Home home() {
@@ -72,11 +76,11 @@ public final class Host implements AutoCloseable {
   }
 
   public Clock clock() {
-    return clock;
+    return clock.get();
   }
 
   public Runs runs() {
-    return new Runs(store(), clock);
+    return new Runs(store(), clock());
   }
 
   public Runner runner() {
@@ -92,15 +96,15 @@ public final class Host implements AutoCloseable {
   }
 
   public Exports exports() {
-    return new Exports(definitions(), runs(), clock);
+    return new Exports(definitions(), runs(), clock());
   }
 
   public Explanations explanations() {
-    return new Explanations(definitions(), store(), runs(), clock);
+    return new Explanations(definitions(), store(), runs(), clock());
   }
 
   public Schedules schedules() {
-    return new Schedules(store(), definitions(), runs(), clock);
+    return new Schedules(store(), definitions(), runs(), clock());
   }
 
   public Housekeeping housekeeping() {
@@ -108,11 +112,11 @@ public final class Host implements AutoCloseable {
   }
 
   public Accounts accounts() {
-    return new Accounts(store(), clock);
+    return new Accounts(store(), clock());
   }
 
   public Audit audit() {
-    return new Audit(store(), clock);
+    return new Audit(store(), clock());
   }
 
   /** Pauses the runs in progress. */

@@ -30,32 +30,32 @@ final class Claim {
 
   private Claim(Store store, RunRecord row) {
     this.store = store;
-    run = Runs.read(row);
+    run = Runs.read(row, store.now());
     progress = Runs.progress(row);
     cancelRequested = row.getCancelRequested();
     ours = RUN.ID.eq(row.getId()).and(RUN.OWNER.eq(row.getOwner())).and(RUN.FINISHED_AT.isNull());
   }
 
   /** The connection's oldest unfinished run, unless another living process has it. */
-  static Optional<RunRecord> next(DSLContext sql, String connection, String owner) {
+  static Optional<RunRecord> next(DSLContext sql, String connection, String owner, Instant now) {
     return sql.selectFrom(RUN)
         .where(RUN.CONNECTION_ID.eq(connection), RUN.FINISHED_AT.isNull())
         .orderBy(RUN.ID)
         .limit(1)
         .fetchOptional()
-        .filter(row -> owner.equals(row.getOwner()) || orphaned(row));
+        .filter(row -> owner.equals(row.getOwner()) || orphaned(row, now));
   }
 
   static Optional<Claim> take(Store store, String connection, String owner, Instant now) {
     return store
         .write(
             sql ->
-                next(sql, connection, owner)
+                next(sql, connection, owner, store.now())
                     .flatMap(
                         row ->
                             sql.update(RUN)
                                 .set(RUN.OWNER, owner)
-                                .set(RUN.SEEN_AT, System.currentTimeMillis())
+                                .set(RUN.SEEN_AT, store.now().toEpochMilli())
                                 .set(
                                     RUN.STARTED_AT,
                                     DSL.coalesce(RUN.STARTED_AT, now.toEpochMilli()))
@@ -70,14 +70,15 @@ final class Claim {
     store.write(
         sql ->
             sql.update(RUN)
-                .set(RUN.SEEN_AT, System.currentTimeMillis())
+                .set(RUN.SEEN_AT, store.now().toEpochMilli())
                 .where(RUN.OWNER.eq(owner), RUN.FINISHED_AT.isNull())
                 .execute());
   }
 
-  static boolean orphaned(RunRecord row) {
+  /** By the {@link Store#now} of the store. */
+  static boolean orphaned(RunRecord row, Instant now) {
     return row.getOwner() == null
-        || Math.abs(System.currentTimeMillis() - row.getSeenAt()) > SILENCE_MILLIS;
+        || Math.abs(now.toEpochMilli() - row.getSeenAt()) > SILENCE_MILLIS;
   }
 
   /** The connection may have got another source since the run was queued. */
@@ -115,7 +116,8 @@ final class Claim {
       Status status, Progress last, Optional<String> error, Instant at, Consumer<DSLContext> also) {
     RunRecord changes = changes(status, last.end(at));
     changes.setFinishedAt(at.toEpochMilli());
-    changes.setError(error.orElse(null));
+    // PostgreSQL refuses a NUL, which a service's answer may hold.
+    changes.setError(error.map(text -> text.replace('\0', '\uFFFD')).orElse(null));
     store.write(
         sql -> {
           also.accept(sql);
@@ -129,7 +131,7 @@ final class Claim {
   /** Writes in one transaction, if the run is still this process's. */
   void write(Consumer<DSLContext> work) {
     RunRecord changes = new RunRecord();
-    changes.setSeenAt(System.currentTimeMillis());
+    changes.setSeenAt(store.now().toEpochMilli());
     store.write(
         sql -> {
           update(sql, changes);
@@ -138,13 +140,13 @@ final class Claim {
         });
   }
 
-  private static RunRecord changes(Status status, Progress progress) {
+  private RunRecord changes(Status status, Progress progress) {
     RunRecord changes = new RunRecord();
     changes.setStatus(Records.word(status));
     changes.setProgress(Records.write(progress));
     changes.setOperations(progress.counts().operations());
     changes.setSucceeded(progress.counts().succeeded());
-    changes.setSeenAt(System.currentTimeMillis());
+    changes.setSeenAt(store.now().toEpochMilli());
     return changes;
   }
 

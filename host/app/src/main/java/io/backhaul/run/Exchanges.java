@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
+import org.jooq.impl.DSL;
 
 /** A run's captured exchanges in the store: a line of JSON each, compressed many to a block. */
 public final class Exchanges implements Capture.Sink {
@@ -115,6 +116,7 @@ public final class Exchanges implements Capture.Sink {
       store.write(
           sql ->
               sql.insertInto(b)
+                  .set(b.ID, DSL.select(DSL.coalesce(DSL.max(b.ID), 0).plus(1)).from(b))
                   .set(b.RUN_ID, runId)
                   .set(b.FAILED, block.failed)
                   .set(b.FIRST_POSITION, block.first)

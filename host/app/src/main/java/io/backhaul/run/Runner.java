@@ -102,7 +102,7 @@ public final class Runner implements AutoCloseable {
     }
     try {
       return !closed
-          && Claim.next(engine.store().sql(), connection, owner).isPresent()
+          && Claim.next(engine.store().sql(), connection, owner, engine.store().now()).isPresent()
           && lease(connection, stop);
     } finally {
       working.remove(connection);

@@ -47,7 +47,7 @@ public final class Runs {
     return store
         .sql()
         .fetchOptional(RUN, RUN.ID.eq(id))
-        .map(Runs::read)
+        .map(this::read)
         .orElseThrow(
             () ->
                 new RefusedException(
@@ -62,7 +62,7 @@ public final class Runs {
         .selectFrom(RUN)
         .where(RUN.CONNECTION_ID.eq(connection), RUN.FINISHED_AT.ge(since.toEpochMilli()))
         .orderBy(RUN.ID.desc())
-        .fetch(Runs::read)
+        .fetch(this::read)
         .stream()
         .filter(run -> run.counts().rejected() + run.counts().invalid() > 0)
         .toList();
@@ -88,7 +88,7 @@ public final class Runs {
             filter.before().map(RUN.ID::lt).orElse(none))
         .orderBy(RUN.ID.desc())
         .limit(most)
-        .fetch(Runs::read);
+        .fetch(this::read);
   }
 
   /** The ids of the runs that have not ended. */
@@ -204,7 +204,7 @@ public final class Runs {
         .set(RUN.SCOPE, Records.word(trigger.scope()))
         .set(RUN.APPROVES, trigger.approves().orElse(null))
         .set(RUN.OWNER, owner.orElse(null))
-        .set(RUN.SEEN_AT, System.currentTimeMillis())
+        .set(RUN.SEEN_AT, store.now().toEpochMilli())
         .set(RUN.CANCEL_REQUESTED, false)
         .set(RUN.QUEUED_AT, now.toEpochMilli())
         .set(RUN.OPERATIONS, 0L)
@@ -218,10 +218,14 @@ public final class Runs {
     return Records.read(row.getProgress(), Progress.class);
   }
 
-  static Run read(RunRecord row) {
+  private Run read(RunRecord row) {
+    return read(row, store.now());
+  }
+
+  static Run read(RunRecord row, Instant now) {
     Progress progress = progress(row);
     Status status = Records.constant(row.getStatus(), Status.class);
-    boolean orphaned = Claim.orphaned(row);
+    boolean orphaned = Claim.orphaned(row, now);
     if (!status.ended() && status != Status.QUEUED && orphaned) {
       status = Status.INTERRUPTED;
     }

@@ -29,6 +29,10 @@ public record Home(Path path) {
     return home;
   }
 
+  Path store() {
+    return path.resolve("store.db");
+  }
+
   public Path plugins() {
     return path.resolve("plugins");
   }

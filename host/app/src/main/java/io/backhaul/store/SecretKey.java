@@ -94,6 +94,20 @@ public final class SecretKey {
     return HexFormat.of().formatHex(hmac(derive("digest"), plain));
   }
 
+  /** The variable or the file that holds the key. */
+  public String origin() {
+    return given.isPresent() ? VARIABLE : file.toString();
+  }
+
+  boolean given() {
+    return given.isPresent();
+  }
+
+  /** Tells keys apart, and gives none away. */
+  String fingerprint() {
+    return HexFormat.of().formatHex(derive("fingerprint"));
+  }
+
   private Cipher cipher(int mode, byte[] startsWithNonce, String label)
       throws GeneralSecurityException {
     Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
@@ -116,10 +130,6 @@ public final class SecretKey {
       text = found;
     }
     return hmac(text.getBytes(UTF_8), purpose);
-  }
-
-  private String origin() {
-    return given.isPresent() ? VARIABLE : file.toString();
   }
 
   private String readOrCreate() {

@@ -1,93 +1,93 @@
 package io.backhaul.store;
 
-import static java.util.Objects.requireNonNull;
-import static org.jooq.impl.DSL.field;
-import static org.jooq.impl.DSL.name;
+import static io.backhaul.sql.store.Tables.SECRET_KEY;
 
-import com.zaxxer.hikari.HikariConfig;
-import com.zaxxer.hikari.HikariDataSource;
 import io.backhaul.spi.SyncException;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.util.List;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jooq.DSLContext;
-import org.jooq.SQLDialect;
-import org.jooq.conf.Settings;
 import org.jooq.exception.DataAccessException;
-import org.jooq.impl.DSL;
-import org.sqlite.SQLiteConfig;
-import org.sqlite.SQLiteDataSource;
 
-/** The embedded database of definitions and run history. Several processes may share one. */
+/** The database of definitions and run history. Several processes may share one. */
 public final class Store implements AutoCloseable {
-  private final HikariDataSource pool;
-  private final DSLContext sql;
+  private final Database database;
+  private final Clock realTime;
 
-  /** SQLite makes writers poll for its lock, so those of one process queue here instead. */
+  /** The writers of one process queue here, rather than each on a connection of its own. */
   private final ReentrantLock writer = new ReentrantLock(true);
 
-  private Store(Path file) {
-    SQLiteConfig sqlite = new SQLiteConfig();
-    sqlite.setJournalMode(SQLiteConfig.JournalMode.WAL);
-    sqlite.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
-    sqlite.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
-    sqlite.setBusyTimeout(30_000);
-    SQLiteDataSource source = new SQLiteDataSource(sqlite);
-    source.setUrl("jdbc:sqlite:" + file.toUri());
-    HikariConfig config = new HikariConfig();
-    config.setDataSource(source);
-    config.setMinimumIdle(1);
-    config.setMaximumPoolSize(8);
-    pool = new HikariDataSource(config);
-    sql = DSL.using(pool, SQLDialect.SQLITE, new Settings().withExecuteLogging(false));
+  Store(Database database) {
+    this.database = database;
+    realTime = database.corrected(Clock.systemUTC());
   }
 
-  /** Opens the home's store, creating or migrating it if need be. */
-  public static synchronized Store open(Home home) {
-    Path file = home.path().resolve("store.db");
-    try (FileChannel lock =
-        FileChannel.open(
-            home.path().resolve("store.lock"),
-            StandardOpenOption.CREATE,
-            StandardOpenOption.WRITE)) {
-      lock.lock();
-      if (Files.notExists(file)) {
-        create(home, file);
+  /** Opens the home's embedded store, creating or migrating it if need be. */
+  public static Store open(Home home) {
+    return new Store(Embedded.open(home));
+  }
+
+  /** Likewise, unless the environment names a PostgreSQL store. */
+  public static Store open(Home home, Map<String, String> environment) {
+    Optional<StoreUrl> url = StoreUrl.of(environment);
+    if (url.isEmpty()) {
+      return open(home);
+    }
+    SecretKey key = new SecretKey(home, environment);
+    if (!key.given()) {
+      throw new StoreSettingException(
+          "BACKHAUL_STORE_URL needs BACKHAUL_SECRET_KEY, the same on every host of that store."
+              + " For a new store, make one with 'openssl rand -base64 32' and keep it safe.");
+    }
+    String fingerprint = key.fingerprint();
+    Store store = new Store(Postgres.open(url.get()));
+    try {
+      if (!fingerprint.equals(store.fingerprint(fingerprint))) {
+        throw new StoreSettingException(
+            "BACKHAUL_SECRET_KEY is not the key of the store %s. Use the one that it was first opened with."
+                .formatted(url.get()));
       }
-      Store store = new Store(file);
-      store.migrate();
       return store;
-    } catch (IOException | SQLException | RuntimeException e) {
-      throw new SyncException("Cannot open the store %s: %s".formatted(file, e.getMessage()), e);
+    } catch (RuntimeException e) {
+      store.close();
+      throw e;
     }
   }
 
   /** For reading. */
   public DSLContext sql() {
-    return sql;
+    return database.sql();
   }
 
   /** For a library that keeps its own table consistent. */
   public DataSource dataSource() {
-    return pool;
+    return database.pool();
   }
 
-  /** Runs the work in one durable transaction. Writers take turns, so keep it short. */
+  /** Real time, as every process of this store tells it. */
+  public Instant now() {
+    return realTime.instant();
+  }
+
+  /** The clock, less this machine's disagreement with {@link #now}. */
+  public Clock corrected(Clock clock) {
+    return database.corrected(clock);
+  }
+
+  /** Runs the work in one durable transaction. All writers take turns, so keep it short. */
   public <T> T write(Function<DSLContext, T> work) {
     writer.lock();
     try {
-      return sql.transactionResult(transaction -> work.apply(transaction.dsl()));
+      return sql()
+          .transactionResult(
+              transaction -> {
+                database.takeTurn(transaction.dsl());
+                return work.apply(transaction.dsl());
+              });
     } catch (DataAccessException e) {
       throw new SyncException("Cannot write to the store: " + e.getCause(), e);
     } finally {
@@ -97,26 +97,24 @@ public final class Store implements AutoCloseable {
 
   @Override
   public void close() {
-    pool.close();
+    database.pool().close();
   }
 
-  private static void create(Home home, Path file) throws IOException {
-    Path copy = home.scratch().resolve("store.db");
-    try (InputStream empty = Store.class.getResourceAsStream("/sql/store/empty.db")) {
-      Files.copy(requireNonNull(empty), copy, StandardCopyOption.REPLACE_EXISTING);
-    }
-    Files.move(copy, file, StandardCopyOption.ATOMIC_MOVE);
-  }
-
-  private void migrate() throws SQLException {
-    List<String> applied =
-        sql.select(field(name("id"), String.class))
-            .from(name("databasechangelog"))
-            .fetchInto(String.class);
-    if (!Migrations.STORE.complete(applied, "sqlite")) {
-      try (Connection connection = pool.getConnection()) {
-        Migrations.STORE.apply(connection, Optional.empty());
-      }
-    }
+  /** Of the first key that was offered. A host with another would fail every run that it took. */
+  private String fingerprint(String offered) {
+    Function<DSLContext, Optional<String>> stored =
+        sql -> sql.selectFrom(SECRET_KEY).fetchOptional(SECRET_KEY.FINGERPRINT);
+    return stored
+        .apply(sql())
+        .or(
+            () ->
+                write(
+                    sql -> {
+                      if (!sql.fetchExists(SECRET_KEY)) {
+                        sql.insertInto(SECRET_KEY).values(offered).execute();
+                      }
+                      return stored.apply(sql);
+                    }))
+        .orElseThrow();
   }
 }
