@@ -24,6 +24,10 @@ export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ?
 /** "Not found" from "not_found". @param {string} word */
 export const label = (word) => word.charAt(0).toUpperCase() + word.slice(1).replaceAll("_", " ");
 
+/** "ada" from "user:ada". @param {string} caller */
+export const account = (caller) =>
+  caller.replace(/^\w+:/, "").replace("BACKHAUL_ADMIN_TOKEN", "admin");
+
 /** @param {number} ms */
 export function duration(ms) {
   const seconds = Math.round(ms / 1000);

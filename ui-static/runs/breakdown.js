@@ -88,6 +88,7 @@ export function causes(run) {
       ],
       all.slice(0, CAUSES),
     ),
+    html`<small>* stands for what differs between messages</small>`,
   );
 }
 

@@ -38,8 +38,10 @@ export const rowPage = (id) =>
           badge: data && rowBadge(data),
           detail:
             data &&
-            html`${label(data.operation)} ·
-            ${time(data.failed_at ?? run.started_at ?? run.queued_at)}`,
+            html`<span
+              >${label(data.operation)} ·
+              ${time(data.failed_at ?? run.started_at ?? run.queued_at)}</span
+            >`,
         },
       ),
       row ? show(row, (it) => body(run, it)) : denied(why),
@@ -130,8 +132,16 @@ function history(run, key) {
               },
               { title: "Operation", cell: (it) => label(it.operation) },
               { title: "Outcome", cell: rowBadge },
+              {
+                title: "Code",
+                class: "tight",
+                cell: (it) =>
+                  it.error_code &&
+                  html`<span title=${it.error_reason ?? ""}
+                    >${codeLabel(it.error_code, it.error_origin)}</span
+                  >`,
+              },
               { title: "What changed", class: "changes", cell: changed },
-              { title: "Error", class: "wide", cell: (it) => it.error_reason },
             ],
             page.items,
           )

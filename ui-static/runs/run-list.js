@@ -2,7 +2,7 @@ import { button } from "../components/controls.js";
 import { table } from "../components/layout.js";
 import { empty, show } from "../components/states.js";
 import { path, withQuery } from "../lib/api.js";
-import { duration, label, number, time } from "../lib/format.js";
+import { account, duration, label, number, time } from "../lib/format.js";
 import { html, live, nothing } from "../lib/lit.js";
 import { resource } from "../lib/resource.js";
 import { query } from "../lib/router.js";
@@ -56,7 +56,7 @@ function hider(name, text) {
 export function occasion(run) {
   const asked = ["api", "cli"].includes(run.trigger);
   const by = asked
-    ? `by ${run.triggered_by.replace(/^\w+:/, "")}`
+    ? `by ${account(run.triggered_by)}`
     : run.trigger === "after"
       ? "after another run"
       : "on schedule";

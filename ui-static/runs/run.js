@@ -44,9 +44,11 @@ export const runPage = (id) =>
       pageHeader(`Run ${run.id}`, {
         crumbs: crumbsTo(run),
         badge: runBadge(run),
-        detail: html`${time(run.started_at ?? run.queued_at)} · ${occasion(run)}
-        ${run.started_at ? `· ${duration(elapsed(run))}` : nothing}
-        ${run.approves ? html`· <a href=${path`/runs/${run.approves}`}>See the held run</a>` : nothing}`,
+        detail: html`<span
+          >${time(run.started_at ?? run.queued_at)} · ${occasion(run)}
+          ${run.started_at ? `· ${duration(elapsed(run))}` : nothing}
+          ${run.approves ? html`· <a href=${path`/runs/${run.approves}`}>See the held run</a>` : nothing}</span
+        >`,
         actions: active(run)
           ? cancelButton(run)
           : [exportButton(run, "errors"), exportButton(run, "all")],

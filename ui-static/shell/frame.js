@@ -2,6 +2,7 @@ import { button } from "../components/controls.js";
 import { icon } from "../components/icons.js";
 import { pageHeader } from "../components/layout.js";
 import { empty } from "../components/states.js";
+import { account } from "../lib/format.js";
 import { html, keyed, nothing } from "../lib/lit.js";
 import { match } from "../lib/router.js";
 import { signOut } from "../lib/session.js";
@@ -22,7 +23,7 @@ export function frame(me) {
         <a href="/docs" target="_blank">${icon("book")}API reference</a>
       </nav>
       <footer>
-        <div><b title=${me.name}>${me.name.replace(/^\w+:/, "")}</b><small>${me.role}</small></div>
+        <div><b title=${me.name}>${account(me.name)}</b><small>${me.role}</small></div>
         ${button("Switch theme", switchTheme, { icon: "theme", ...tool })}
         ${button("Sign out", signOut, { icon: "leave", ...tool })}
       </footer>

@@ -44,7 +44,7 @@ export function signInPage() {
               html`<input name="token" type="password" autocomplete="off" required />`,
               {
                 help: html`The server prints an admin token when it first starts. To make another,
-                  run <code>backhaul token create NAME --role admin</code>.`,
+                  run <code class="command">backhaul token create NAME --role admin</code>`,
               },
             )
           : [

@@ -16,6 +16,7 @@ connections:
     primary_key: id
     destination: crm
     mode: mirror
+    schedule: {cron: "0 6 * * *", zone: UTC}
     mapping:
       email: email
       name: name

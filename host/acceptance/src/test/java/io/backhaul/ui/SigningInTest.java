@@ -1,9 +1,13 @@
 package io.backhaul.ui;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.microsoft.playwright.options.AriaRole;
+import io.backhaul.acceptance.Launched;
 import io.backhaul.acceptance.Rig;
+import java.time.Duration;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class SigningInTest extends InBrowser {
@@ -27,5 +31,29 @@ class SigningInTest extends InBrowser {
     assertThat(button("Sign in")).isVisible();
     page.reload();
     assertThat(button("Sign in")).isVisible();
+  }
+
+  @Test
+  void theDemosLinkSignsInOnceAndLandsOnItsStory() {
+    Launched demo = rig.launch(Map.of(), "demo", "--port", "0");
+    await()
+        .atMost(Duration.ofMinutes(5))
+        .until(() -> demo.out().contains("Ctrl-C") || !demo.process().isAlive());
+    String link =
+        demo.out().lines().filter(it -> it.contains("#code=")).findFirst().orElseThrow().strip();
+
+    page.navigate(link);
+
+    assertThat(page.locator("tbody tr"))
+        .containsText(new String[] {"Has errors", "Needs approval"});
+    assertThat(page).hasURL(link.substring(0, link.indexOf('#')));
+    button("Sign out").click();
+    button("Sign in").waitFor();
+    page.navigate("about:blank");
+    page.navigate(link);
+    assertThat(page.getByRole(AriaRole.ALERT)).containsText("used or expired");
+    expectRefusal(401);
+    demo.process().destroy();
+    demo.finish();
   }
 }

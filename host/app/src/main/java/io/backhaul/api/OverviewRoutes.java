@@ -22,10 +22,17 @@ final class OverviewRoutes {
    * One connection.
    *
    * @param disabled the parts that pause its pipeline
+   * @param after the connection that it runs after, if that is its schedule
    * @param runs its latest, newest first
    */
   record Overview(
-      String id, String source, String destination, List<Part> disabled, List<RecentRun> runs) {}
+      String id,
+      String source,
+      String destination,
+      List<Part> disabled,
+      Optional<Instant> nextRun,
+      Optional<String> after,
+      List<RecentRun> runs) {}
 
   record Part(Kind kind, String id) {}
 
@@ -84,6 +91,10 @@ final class OverviewRoutes {
                 new Part(Kind.DESTINATION, destination))
             .filter(it -> JsonValue.FALSE.equals(lookup.definition(it.kind, it.id).get("enabled")))
             .toList(),
+        host.schedules().next(id),
+        Optional.ofNullable(connection.get("schedule"))
+            .map(
+                it -> it instanceof JsonObject schedule ? schedule.getString("after", null) : null),
         host.runs().list(Runs.Filter.of(Optional.of(id)), RECENT_RUNS).stream()
             .map(RecentRun::of)
             .toList());
