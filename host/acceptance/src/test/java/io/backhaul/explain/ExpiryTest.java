@@ -84,13 +84,14 @@ class ExpiryTest {
 
       rig.clock.advance(Duration.ofDays(3));
       assertThat(rig.run().counts().unchanged()).isEqualTo(20);
+      await("the pruning that follows a run, which the server may have executed")
+          .until(() -> rig.db.rows("table _backhaul.sync_outcome").isEmpty());
 
       JsonObject errors = desk.get("/runs/%s/errors", run);
       assertThat(at(errors, "/items/0/count")).isEqualTo("1");
       assertThat(at(errors, "/withheld/reason")).isEqualTo("retention_passed");
       assertThat(errors.toString()).doesNotContain(PRIVATE);
       assertThat(desk.ask("/runs/%s/rows?status=rejected", run).statusCode()).isEqualTo(410);
-      assertThat(rig.db.rows("table _backhaul.sync_outcome")).isEmpty();
     }
 
     assertThat(rig.host().store().sql().fetchCount(AUDIT)).isPositive();
