@@ -66,6 +66,17 @@ class RoutesTest {
       admin        PUT /destinations/{id}
       admin        DELETE /destinations/{id}
       admin        POST /destinations/{id}/check
+      viewer       GET /types
+      editor+data  GET /sources/{id}/tables
+      editor+data  POST /sources/{id}/preview
+      admin        POST /sources/{id}/draft
+      admin        POST /sources/{id}/draft/check
+      admin        POST /destinations/{id}/draft
+      admin        POST /destinations/{id}/draft/check
+      editor+data  POST /connections/{id}/draft
+      editor+data  POST /connections/{id}/draft/payload
+      editor+data  POST /connections/{id}/draft/plan
+      editor+data  POST /connections/{id}/draft/test-row
       admin        GET /tokens
       admin        POST /tokens
       admin        DELETE /tokens/{id}

@@ -83,6 +83,9 @@ final class Call {
    * its connection has now, where its rows are looked up.
    */
   List<String> sources() {
+    if (route.rule().subject() == Rule.Subject.SOURCE) {
+      return List.of(id());
+    }
     if (route.rule().subject() != Rule.Subject.RUN) {
       return List.of(source(id()));
     }

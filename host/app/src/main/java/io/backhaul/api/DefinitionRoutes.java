@@ -48,7 +48,7 @@ final class DefinitionRoutes {
     Rule list = Rule.role(connection ? Role.VIEWER : Role.EDITOR);
     Rule read = connection ? Rule.onConnection(Role.VIEWER) : list;
     Rule write = connection ? Rule.onConnection(Role.EDITOR) : Rule.role(Role.ADMIN);
-    Schemas.Shape shape = shape();
+    Schemas.Shape shape = shape(kind);
     return List.of(
         Route.get(all, list, "List " + kind.plural())
             .with(FORMAT)
@@ -74,7 +74,7 @@ final class DefinitionRoutes {
                 .does(call -> host.definitions().by(call.caller()).delete(kind, call.id())));
   }
 
-  private Schemas.Shape shape() {
+  static Schemas.Shape shape(Kind kind) {
     List<Setting> keys = new ArrayList<>(Definitions.hostKeys(kind));
     keys.add(0, Setting.text("id", "The id in the path. It may be left out."));
     return Schemas.definition(kind.name().charAt(0) + kind.word().substring(1), keys);
@@ -108,13 +108,17 @@ final class DefinitionRoutes {
     }
   }
 
-  private void put(Call call) {
+  /** The body, which may repeat the id as an answer does. */
+  static JsonObject definition(Call call) {
     JsonObject body = call.body();
     if (body.containsKey("id") && !body.getString("id", "").equals(call.id())) {
       throw Parameter.expected("id", "the id in the path, or nothing,");
     }
-    JsonObject definition = Json.PROVIDER.createObjectBuilder(body).remove("id").build();
-    Saved saved = host.definitions().by(call.caller()).put(kind, call.id(), definition);
+    return Json.PROVIDER.createObjectBuilder(body).remove("id").build();
+  }
+
+  private void put(Call call) {
+    Saved saved = host.definitions().by(call.caller()).put(kind, call.id(), definition(call));
     if (saved.effect() == Saved.Effect.CREATED) {
       call.http().status(201);
     }

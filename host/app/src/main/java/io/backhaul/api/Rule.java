@@ -14,6 +14,7 @@ record Rule(Optional<Role> role, Subject subject, boolean data) {
   /** What the path's {@code id} names. A limited caller is refused any but its own. */
   enum Subject {
     NOTHING,
+    SOURCE,
     CONNECTION,
     RUN
   }
@@ -23,6 +24,10 @@ record Rule(Optional<Role> role, Subject subject, boolean data) {
   /** A handler that lists things must leave out those of other connections itself. */
   static Rule role(Role role) {
     return new Rule(Optional.of(role), Subject.NOTHING, false);
+  }
+
+  static Rule onSource(Role role) {
+    return new Rule(Optional.of(role), Subject.SOURCE, false);
   }
 
   static Rule onConnection(Role role) {
@@ -35,14 +40,15 @@ record Rule(Optional<Role> role, Subject subject, boolean data) {
 
   Rule withData() {
     if (subject == Subject.NOTHING) {
-      throw new IllegalStateException("Data access is to the source of a connection or a run");
+      throw new IllegalStateException(
+          "Data access is to a source, or that of a connection or a run");
     }
     return new Rule(role, subject, true);
   }
 
   void check(Call call) {
     role.ifPresent(least -> call.caller().require(least));
-    if (subject != Subject.NOTHING) {
+    if (subject == Subject.CONNECTION || subject == Subject.RUN) {
       call.caller().requireConnection(subject == Subject.RUN ? call.run().connection() : call.id());
     }
     if (data) {

@@ -47,6 +47,7 @@ public final class Server implements AutoCloseable {
       routes.addAll(new DefinitionRoutes(host, kind).routes());
     }
     routes.addAll(new TrialRoutes(host).routes());
+    routes.addAll(new SetupRoutes(host).routes());
     routes.addAll(new SessionRoutes(authenticator, gate).routes());
     routes.addAll(new AccessRoutes(host, authenticator).routes());
     routes.addAll(new HostRoutes(host).routes());

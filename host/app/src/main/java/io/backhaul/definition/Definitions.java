@@ -82,6 +82,11 @@ public final class Definitions {
     return save(Map.of(name, Place.of(name, definition, problems)), problems).get(0);
   }
 
+  /** What {@link #put} would save, masked. Saves nothing. */
+  public JsonObject validate(Kind kind, String id, JsonObject draft) {
+    return unsaved(new Name(kind, id), draft).masked();
+  }
+
   /** Removes one definition, unless a connection uses it. */
   public void delete(Kind kind, String id) {
     Name name = new Name(kind, id);
@@ -167,30 +172,60 @@ public final class Definitions {
   }
 
   public SourceDefinition source(String id) {
+    Name name = new Name(Kind.SOURCE, id);
+    return source(name, table.get(name));
+  }
+
+  /** As it would be after {@link #put}, like the other methods that take a draft. */
+  public SourceDefinition source(String id, JsonObject draft) {
+    Name name = new Name(Kind.SOURCE, id);
+    return source(name, unsaved(name, draft));
+  }
+
+  private SourceDefinition source(Name name, Document document) {
     Problems problems = new Problems(Optional.empty());
-    Review.OfSource source = loadSource(new Name(Kind.SOURCE, id), problems);
+    Review.OfSource source = loadSource(name, document, problems);
     problems.throwIfAny();
     return source.definition().orElseThrow();
   }
 
   public DestinationDefinition destination(String id) {
+    Name name = new Name(Kind.DESTINATION, id);
+    return destination(name, table.get(name));
+  }
+
+  public DestinationDefinition destination(String id, JsonObject draft) {
+    Name name = new Name(Kind.DESTINATION, id);
+    return destination(name, unsaved(name, draft));
+  }
+
+  private DestinationDefinition destination(Name name, Document document) {
     Problems problems = new Problems(Optional.empty());
-    Review.OfDestination destination = loadDestination(new Name(Kind.DESTINATION, id), problems);
+    Review.OfDestination destination = loadDestination(name, document, problems);
     problems.throwIfAny();
     return destination.definition().orElseThrow();
   }
 
   /** Validates all three parts again, since a plugin may have changed since they were saved. */
   public Pipeline pipeline(String connectionId) {
-    Problems problems = new Problems(Optional.empty());
     Name name = new Name(Kind.CONNECTION, connectionId);
-    Document document = table.get(name);
-    Review.OfSource source = loadSource(document.reference(Kind.SOURCE), problems);
-    Review.OfDestination destination =
-        loadDestination(document.reference(Kind.DESTINATION), problems);
+    return pipeline(name, table.get(name));
+  }
+
+  public Pipeline pipeline(String connectionId, JsonObject draft) {
+    Name name = new Name(Kind.CONNECTION, connectionId);
+    return pipeline(name, unsaved(name, draft));
+  }
+
+  private Pipeline pipeline(Name name, Document document) {
+    Problems problems = new Problems(Optional.empty());
+    Name from = document.reference(Kind.SOURCE);
+    Name to = document.reference(Kind.DESTINATION);
+    Review.OfSource source = loadSource(from, table.get(from), problems);
+    Review.OfDestination destination = loadDestination(to, table.get(to), problems);
     Review.OfConnection connection =
         review.connection(
-            connectionId,
+            name.id(),
             Place.of(name, document.revealed(), problems),
             Optional.empty(),
             Optional.of(destination));
@@ -202,13 +237,29 @@ public final class Definitions {
         connection.target().orElseThrow());
   }
 
-  private Review.OfSource loadSource(Name name, Problems problems) {
-    Place place = Place.of(name, table.get(name).revealed(), problems);
+  private Document unsaved(Name name, JsonObject draft) {
+    Problems problems = new Problems(Optional.empty());
+    Map<Name, Place> drafts = Map.of(name, Place.of(name, draft, problems));
+    return requireNonNull(revise(table.all(), drafts, problems).get(name));
+  }
+
+  private Map<Name, Document> revise(
+      Map<Name, Document> stored, Map<Name, Place> drafts, Problems problems) {
+    drafts.forEach(
+        (name, draft) ->
+            author.requireData(name, Optional.ofNullable(stored.get(name)), Optional.of(draft)));
+    Map<Name, Document> documents = new Revision(review, stored, drafts).documents();
+    problems.throwIfAny();
+    return documents;
+  }
+
+  private Review.OfSource loadSource(Name name, Document document, Problems problems) {
+    Place place = Place.of(name, document.revealed(), problems);
     return review.source(name.id(), place, Optional.empty());
   }
 
-  private Review.OfDestination loadDestination(Name name, Problems problems) {
-    Place place = Place.of(name, table.get(name).revealed(), problems);
+  private Review.OfDestination loadDestination(Name name, Document document, Problems problems) {
+    Place place = Place.of(name, document.revealed(), problems);
     return review.destination(name.id(), place, Optional.empty());
   }
 
@@ -221,12 +272,7 @@ public final class Definitions {
         sql -> {
           DefinitionTable locked = new DefinitionTable(sql, key);
           Map<Name, Document> stored = locked.all();
-          drafts.forEach(
-              (name, draft) ->
-                  author.requireData(
-                      name, Optional.ofNullable(stored.get(name)), Optional.of(draft)));
-          Map<Name, Document> documents = new Revision(review, stored, drafts).documents();
-          problems.throwIfAny();
+          Map<Name, Document> documents = revise(stored, drafts, problems);
           stored.forEach(
               (name, before) -> {
                 Document after = documents.get(name);

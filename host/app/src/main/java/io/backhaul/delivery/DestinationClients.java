@@ -38,7 +38,17 @@ public final class DestinationClients implements AutoCloseable {
 
   /** Lends the destination's client for as long as the work takes. */
   public <T> T using(DestinationDefinition destination, Function<DestinationClient, T> work) {
-    DestinationClient client = borrow(destination);
+    return lend(borrow(destination), work);
+  }
+
+  /** Likewise for a definition that is not saved, which must not displace the stored one's. */
+  public <T> T trying(DestinationDefinition draft, Function<DestinationClient, T> work) {
+    DestinationClient client = new DestinationClient(draft, store, clock);
+    count(client, 1);
+    return lend(client, work);
+  }
+
+  private <T> T lend(DestinationClient client, Function<DestinationClient, T> work) {
     try {
       return work.apply(client);
     } finally {

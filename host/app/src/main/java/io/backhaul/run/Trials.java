@@ -3,18 +3,21 @@ package io.backhaul.run;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.backhaul.definition.Definitions;
+import io.backhaul.definition.DestinationDefinition;
 import io.backhaul.definition.Kind;
 import io.backhaul.definition.Pipeline;
+import io.backhaul.definition.SourceDefinition;
 import io.backhaul.delivery.Redactor;
+import io.backhaul.delivery.TestRow;
 import io.backhaul.spi.SyncException;
 import io.backhaul.spi.destination.Change;
+import io.backhaul.spi.destination.Operation;
 import io.backhaul.spi.destination.Request;
 import io.backhaul.sync.OwedRow;
 import io.backhaul.sync.Scope;
 import io.backhaul.warehouse.DryRun;
 import io.backhaul.warehouse.Warehouse;
 import jakarta.json.JsonObject;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -22,9 +25,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
-/** Tries definitions out. Nothing here sends a row or changes any state. */
+/** Tries definitions out. Nothing here changes any state, and only {@link #sendOne} sends a row. */
 public final class Trials {
   /** The result of checking one definition. */
   public record Finding(Kind kind, String id, boolean ok, String message) {}
@@ -36,29 +41,79 @@ public final class Trials {
   }
 
   public Plan plan(String connection, Scope scope) {
-    Pipeline pipeline = engine.definitions().pipeline(connection);
-    Instant now = engine.clock().instant();
-    DryRun dry;
-    try (Warehouse session = Warehouse.open(pipeline.source().warehouse())) {
-      dry = DryRun.of(session, pipeline, scope, now);
-    }
-    Redactor redactor =
-        new Redactor().add(pipeline.destination().secrets()).add(pipeline.connection().secrets());
-    List<Plan.Sample> samples = new ArrayList<>();
-    for (List<OwedRow> rows : dry.samples()) {
-      int size = pipeline.target().batchRows();
-      for (int from = 0; from < rows.size(); from += size) {
-        List<Change> batch = List.copyOf(rows.subList(from, Math.min(rows.size(), from + size)));
-        for (Request request : pipeline.target().preview(batch, new PluginContext("plan", now))) {
-          samples.add(sample(batch.get(0), request, redactor));
-        }
-      }
-    }
+    return plan(engine.definitions().pipeline(connection), scope);
+  }
+
+  public Plan plan(Pipeline pipeline, Scope scope) {
+    DryRun dry = dryRun(pipeline, scope);
+    List<Plan.Sample> samples =
+        dry.samples().stream().flatMap(rows -> requests(pipeline, rows).stream()).toList();
     List<String> notes = new ArrayList<>(dry.diff().notes());
     dry.diff()
         .holdReason()
         .ifPresent(why -> notes.add(why + " The deletes would wait for approval."));
-    return new Plan(connection, Counts.of(dry.diff(), 0, 0), dry.diff().held(), notes, samples);
+    return new Plan(
+        pipeline.connection().id(), Counts.of(dry.diff(), 0, 0), dry.diff().held(), notes, samples);
+  }
+
+  /** The requests for the model's first rows, as if they were new. Quick for any size of model. */
+  public List<Plan.Sample> payload(Pipeline pipeline) {
+    boolean inserts = pipeline.target().operations().contains(Operation.INSERT);
+    try (Warehouse session = Warehouse.open(pipeline.source().warehouse())) {
+      return requests(
+          pipeline,
+          DryRun.firstRows(session, pipeline, inserts ? Operation.INSERT : Operation.UPDATE));
+    }
+  }
+
+  /**
+   * Really sends a new or changed row. It is one that the next run sends anyway, so that the state,
+   * which knows nothing of this, catches up with the destination.
+   */
+  public Tested sendOne(Pipeline pipeline) {
+    if (!pipeline.destination().enabled()) {
+      throw new RefusedException(
+          RefusedException.Why.CONFLICT,
+          "Destination '%s' is disabled, so no row is sent to it."
+              .formatted(pipeline.destination().id()));
+    }
+    OwedRow row =
+        dryRun(pipeline, Scope.NORMAL).samples().stream()
+            .flatMap(List::stream)
+            .filter(it -> it.operation() != Operation.DELETE)
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new RefusedException(
+                        RefusedException.Why.CONFLICT,
+                        "The next run has no new or changed row, so there is none to test with."));
+    // An id of its own, or the destination would take the next test for a retry of this one.
+    PluginContext run = new PluginContext("test-" + UUID.randomUUID(), engine.clock().instant());
+    TestRow test =
+        engine
+            .clients()
+            .using(
+                pipeline.destination(),
+                client -> {
+                  client
+                      .redactor()
+                      .add(pipeline.connection().secrets())
+                      .add(pipeline.source().secrets());
+                  return TestRow.send(
+                      row, pipeline.target(), client, run, engine.clock(), engine.home().scratch());
+                });
+    return new Tested(row.key(), row.operation(), test.verdict(), test.reason(), test.exchanges());
+  }
+
+  /** Checks a source that need not be saved. */
+  public Finding check(SourceDefinition draft) {
+    return finding(Kind.SOURCE, draft.id(), () -> checkSource(draft));
+  }
+
+  /** Checks a destination that need not be saved. */
+  public Finding check(DestinationDefinition draft) {
+    return finding(
+        Kind.DESTINATION, draft.id(), () -> engine.clients().trying(draft, it -> it.check()));
   }
 
   /**
@@ -108,22 +163,28 @@ public final class Trials {
   }
 
   private Finding checkAlone(Kind kind, String id) {
+    return finding(
+        kind,
+        id,
+        () ->
+            switch (kind) {
+              case SOURCE -> checkSource(engine.definitions().source(id));
+              case DESTINATION ->
+                  engine.clients().using(engine.definitions().destination(id), it -> it.check());
+              case CONNECTION -> checkModel(id);
+            });
+  }
+
+  private static Finding finding(Kind kind, String id, Supplier<String> check) {
     try {
-      String found =
-          switch (kind) {
-            case SOURCE -> checkSource(id);
-            case DESTINATION ->
-                engine.clients().using(engine.definitions().destination(id), it -> it.check());
-            case CONNECTION -> checkModel(id);
-          };
-      return new Finding(kind, id, true, found);
+      return new Finding(kind, id, true, check.get());
     } catch (SyncException e) {
       return new Finding(kind, id, false, String.valueOf(e.getMessage()));
     }
   }
 
-  private String checkSource(String id) {
-    try (Warehouse session = Warehouse.open(engine.definitions().source(id).warehouse())) {
+  private static String checkSource(SourceDefinition source) {
+    try (Warehouse session = Warehouse.open(source.warehouse())) {
       DryRun.checkSource(session);
     }
     return "Signed in, and may keep state in the warehouse.";
@@ -142,6 +203,27 @@ public final class Trials {
     }
     lines.addAll(plan.notes());
     return String.join(" ", lines);
+  }
+
+  private DryRun dryRun(Pipeline pipeline, Scope scope) {
+    try (Warehouse session = Warehouse.open(pipeline.source().warehouse())) {
+      return DryRun.of(session, pipeline, scope, engine.clock().instant());
+    }
+  }
+
+  private List<Plan.Sample> requests(Pipeline pipeline, List<OwedRow> rows) {
+    Redactor redactor =
+        new Redactor().add(pipeline.destination().secrets()).add(pipeline.connection().secrets());
+    PluginContext run = new PluginContext("plan", engine.clock().instant());
+    List<Plan.Sample> samples = new ArrayList<>();
+    int size = pipeline.target().batchRows();
+    for (int from = 0; from < rows.size(); from += size) {
+      List<Change> batch = List.copyOf(rows.subList(from, Math.min(rows.size(), from + size)));
+      for (Request request : pipeline.target().preview(batch, run)) {
+        samples.add(sample(batch.get(0), request, redactor));
+      }
+    }
+    return samples;
   }
 
   private static Plan.Sample sample(Change first, Request request, Redactor redactor) {

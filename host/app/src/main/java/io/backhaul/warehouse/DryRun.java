@@ -1,13 +1,18 @@
 package io.backhaul.warehouse;
 
+import static java.util.Objects.requireNonNull;
+
 import io.backhaul.definition.Pipeline;
 import io.backhaul.spi.destination.Operation;
 import io.backhaul.sync.OwedRow;
 import io.backhaul.sync.Scope;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import org.jooq.Field;
 import org.jooq.Table;
 import org.jooq.impl.DSL;
 
@@ -29,6 +34,39 @@ public record DryRun(Diff diff, List<List<OwedRow>> samples) {
     }
     warehouse.rollback();
     return new DryRun(reading.changes.diff(), samples);
+  }
+
+  /** The model's first rows as they would be sent, whatever the state. Reads no further. */
+  public static List<OwedRow> firstRows(
+      Warehouse warehouse, Pipeline pipeline, Operation operation) {
+    return LiveRows.patiently(
+        warehouse,
+        pipeline.connection().model(),
+        relation -> {
+          Binding binding = new Binding(pipeline, relation, Optional.empty(), Optional.empty());
+          return read(warehouse, binding.layout, stageFirst(warehouse, binding), operation);
+        });
+  }
+
+  private static Table<?> stageFirst(Warehouse warehouse, Binding binding) {
+    Map<Layout.Slot, Field<Object>> slots = new LinkedHashMap<>();
+    binding.sources.forEach((slot, column) -> slots.put(slot, ModelRows.stored(column)));
+    List<Layout.Slot> keys = binding.layout.keySlots();
+    List<Field<Object>> parts = keys.stream().map(key -> requireNonNull(slots.get(key))).toList();
+    String keyText = warehouse.dialect().keyText(keys.stream().map(Layout.Slot::type).toList());
+    List<Field<?>> columns = new ArrayList<>(List.of(Columns.KEY, Columns.VERSION));
+    List<Field<?>> values =
+        new ArrayList<>(List.of(Warehouse.template(keyText, parts), DSL.inline(0L)));
+    slots.keySet().forEach(slot -> columns.add(slot.field()));
+    values.addAll(slots.values());
+    return warehouse
+        .stage(
+            columns,
+            DSL.select(values)
+                .from(ModelRows.from(binding.relation))
+                .where(parts.stream().map(Field::isNotNull).toList())
+                .limit(SAMPLE_ROWS))
+        .table();
   }
 
   /** Proves that a source's login works and can keep state, and leaves nothing behind. */

@@ -31,7 +31,7 @@ import org.jooq.impl.DSL;
  *
  * @param rows by column name
  */
-public record LiveRows(List<Column> columns, List<JsonObject> rows) {
+public record LiveRows(Relation relation, List<JsonObject> rows) {
   /** Somebody is waiting for the answer. */
   private static final Duration PATIENCE = Duration.ofSeconds(20);
 
@@ -84,6 +84,12 @@ public record LiveRows(List<Column> columns, List<JsonObject> rows) {
 
   private static LiveRows read(
       Warehouse warehouse, Model model, Function<Relation, Condition> which, int most) {
+    return patiently(
+        warehouse, model, relation -> copy(warehouse, relation, which.apply(relation), most));
+  }
+
+  /** Reads from a model, changing nothing, for someone who is waiting. */
+  static <T> T patiently(Warehouse warehouse, Model model, Function<Relation, T> reader) {
     AtomicBoolean late = new AtomicBoolean();
     Runnable giveUp =
         () -> {
@@ -92,7 +98,7 @@ public record LiveRows(List<Column> columns, List<JsonObject> rows) {
         };
     try (Ticker timer = new Ticker("live-rows", Objects::requireNonNull).every(PATIENCE, giveUp)) {
       Relation relation = warehouse.call(() -> warehouse.session().begin(model));
-      LiveRows found = copy(warehouse, relation, which.apply(relation), most);
+      T found = reader.apply(relation);
       warehouse.rollback();
       return found;
     } catch (SyncException e) {
@@ -131,6 +137,6 @@ public record LiveRows(List<Column> columns, List<JsonObject> rows) {
                 rows.add(Json.parse(payload.json()).asJsonObject());
               }
             });
-    return new LiveRows(relation.columns(), rows);
+    return new LiveRows(relation, rows);
   }
 }

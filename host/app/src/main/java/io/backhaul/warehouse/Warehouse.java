@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.backhaul.spi.SyncException;
 import io.backhaul.spi.source.Dialect;
 import io.backhaul.spi.source.Lease;
+import io.backhaul.spi.source.Listed;
 import io.backhaul.spi.source.Session;
 import io.backhaul.spi.source.Source;
 import io.backhaul.sync.Stop;
@@ -95,6 +96,13 @@ public final class Warehouse implements AutoCloseable {
   /** From now on, starts no statement once this says to stop. */
   public void obey(Stop signal) {
     stop = signal;
+  }
+
+  /** What could be a model, which the host's own tables are not. */
+  public List<Listed> tables() {
+    return call(session::tables).stream()
+        .filter(table -> !table.schema().equals(source.stateSchema()))
+        .toList();
   }
 
   /** From any thread, makes the statement in progress fail. */

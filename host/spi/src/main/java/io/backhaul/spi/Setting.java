@@ -8,6 +8,8 @@ import java.util.Optional;
  * One key of a definition, declared once. Validation, defaults, secret masking and forms all come
  * from this declaration. A setting is optional until {@link #required()} is called.
  *
+ * @param description if it starts with "For WORD:", and WORD belongs to a choice among the same
+ *     settings, forms show this one only while that word is chosen
  * @param fallback the value that applies when the key is left out
  * @param address whether the value decides where the definition's secrets are sent. When it
  *     changes, a masked secret no longer stands for the stored one

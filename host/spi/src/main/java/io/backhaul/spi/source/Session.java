@@ -14,6 +14,9 @@ public interface Session extends AutoCloseable {
   /** In auto-commit mode when the session opens. The host runs its own statements on it. */
   Connection jdbc();
 
+  /** The tables and views that the login may read, apart from the warehouse's own, by name. */
+  List<Listed> tables() throws SQLException;
+
   /**
    * Starts a transaction, by turning auto-commit off, and describes the model without reading any
    * of it. The host ends the transaction.

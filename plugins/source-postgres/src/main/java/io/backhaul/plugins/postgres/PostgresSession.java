@@ -1,5 +1,6 @@
 package io.backhaul.plugins.postgres;
 
+import io.backhaul.spi.source.Listed;
 import io.backhaul.spi.source.Model;
 import io.backhaul.spi.source.Relation;
 import io.backhaul.spi.source.Row;
@@ -53,6 +54,21 @@ final class PostgresSession implements Session {
   @Override
   public Connection jdbc() {
     return connection;
+  }
+
+  @Override
+  public List<Listed> tables() throws SQLException {
+    return Statements.query(
+        connection,
+        """
+        select n.nspname, format('%I.%I', n.nspname, c.relname), c.relkind in ('v', 'm')
+        from pg_class c join pg_namespace n on n.oid = c.relnamespace
+        where c.relkind in ('r', 'p', 'v', 'm', 'f') and not c.relispartition
+          and n.nspname <> 'information_schema' and not starts_with(n.nspname, 'pg_')
+          and has_schema_privilege(n.oid, 'usage') and has_any_column_privilege(c.oid, 'select')
+        order by n.nspname, c.relname
+        """,
+        row -> new Listed(row.getString(1), row.getString(2), row.getBoolean(3)));
   }
 
   @Override
