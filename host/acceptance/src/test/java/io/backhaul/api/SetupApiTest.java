@@ -77,6 +77,7 @@ class SetupApiTest {
 
     assertThat(admin.post(path, "{'query': 'select nope from customers'}").problem(422))
         .contains("nope");
+    assertThat(admin.get("/audit").each("action")).startsWith("rows.previewed");
     admin.post(path, "{'query': 'delete from customers returning id'}").problem(422);
     assertThat(admin.post(path, "{'table': 'customers'}").json().getJsonArray("rows")).isNotEmpty();
   }

@@ -115,7 +115,8 @@ final class SetupRoutes {
       try {
         return Preview.of(session, model);
       } catch (SyncException e) {
-        // The source has let us in, so the fault is the model's.
+        // The source has let us in, so the fault is the model's. The message may quote a value.
+        call.begin();
         throw new HttpResponseException(422, String.valueOf(e.getMessage()));
       }
     }

@@ -40,7 +40,8 @@ public final class HttpDestinationType implements DestinationType {
                 List.of("json", "form", "identify", "track"),
                 "How rows are written. identify and track are events in the Segment spec.")
             .orElse("json"),
-        Setting.text("event", "The name of every track event, if no field named event is mapped."),
+        Setting.text(
+            "event", "For track: the name of every event, if no field named event is mapped."),
         endpoint("upsert", "POST", "The request for new and changed rows."),
         endpoint("insert", "POST", "The request for new rows, in place of upsert."),
         endpoint("update", "POST", "The request for changed rows, in place of upsert."),
@@ -62,7 +63,8 @@ public final class HttpDestinationType implements DestinationType {
         description,
         Setting.choice("method", List.of("POST", "PUT", "PATCH", "DELETE"), "The HTTP method.")
             .orElse(method),
-        Setting.text("path", "What follows base_url. It may hold a query and placeholders."),
+        Setting.text(
+            "path", "What follows base_url. It may hold a query, {{ key }} and {{ row.FIELD }}."),
         Setting.of("headers", Setting.Plain.TEXT_MAP, "Headers, which may hold placeholders."),
         Setting.of(
             "body",

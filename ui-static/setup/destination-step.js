@@ -1,0 +1,83 @@
+import { field } from "../components/controls.js";
+import { card } from "../components/layout.js";
+import { notice } from "../components/states.js";
+import { html, nothing } from "../lib/lit.js";
+import { choices, fields, folded, optionalGroup, problem, select } from "./fields.js";
+
+/** @typedef {import("./fields.js").Key} Key */
+
+/** @type {[string, string, string][]} */
+const MODES = [
+  ["upsert", "Upsert", "Sends new and changed rows."],
+  ["mirror", "Mirror", "Also deletes the rows that leave the model."],
+  ["insert", "Insert", "Sends each new key once. Suits events."],
+  ["all", "All", "Sends every row in every run."],
+];
+
+/** @param {import("./wizard.js").Wizard} wizard */
+export function destinationStep({ draft, destinations, types }) {
+  const { destination, mode = "upsert" } = draft.values;
+  const typeOf = (/** @type {string} */ id) => destinations.find((it) => it.id === id)?.type;
+  const keys = types.destinations.find(({ name }) => name === typeOf(destination))?.target;
+  const choose = (/** @type {string} */ id) => {
+    if (typeOf(id) !== typeOf(destination)) draft.set(["target"], undefined);
+    draft.set(["destination"], id || undefined);
+  };
+  const ids = destinations.map(({ id }) => id);
+  const none = destination ? undefined : "Choose…";
+  return [
+    card(
+      "Where to send",
+      html`<div class="body stack">
+        <div class="fields">
+          ${field("Destination", select(ids, destination, choose, none), {
+            error: draft.problemAt(["destination"]),
+          })}
+        </div>
+        ${
+          !draft.isNew && "destination" in draft.changes
+            ? notice(
+                "warn",
+                "If it is another service or account, reset the connection in Settings.",
+              )
+            : nothing
+        }
+        <div class="field">
+          <b>Mode</b>
+          ${choices("Mode", MODES, mode, (word) => draft.set(["mode"], word))}
+          ${problem(draft, ["mode"])}
+        </div>
+      </div>`,
+    ),
+    keys?.length ? card("Target", target(draft, keys)) : nothing,
+  ];
+}
+
+/** @param {import("./draft.js").Draft} draft @param {Key[]} keys */
+function target(draft, keys) {
+  const structured = (/** @type {Key} */ { shape }) => ["json", "text_map"].includes(shape);
+  const group = (/** @type {Key} */ key) => {
+    const place = ["target", key.name];
+    const present = draft.get(place) !== undefined;
+    const more = key.members.filter(structured);
+    const content = present && [
+      fields(
+        draft,
+        key.members.filter((it) => !structured(it)),
+        place,
+      ),
+      folded(`More: ${more.map(({ name }) => name).join(", ")}`, draft, more, place),
+    ];
+    return optionalGroup(draft, key, place, content);
+  };
+  const groups = keys.filter(({ shape }) => shape === "group");
+  return html`<div class="body stack">
+    ${problem(draft, ["target"])}
+    ${fields(
+      draft,
+      keys.filter((key) => !groups.includes(key)),
+      ["target"],
+    )}
+    ${groups.length ? html`<div>${groups.map(group)}</div>` : nothing}
+  </div>`;
+}
