@@ -216,7 +216,7 @@ class RoutesTest {
                 .matcher(page)
                 .results()
                 .map(it -> it.group(1)))
-        .hasSize(3)
+        .hasSize(4)
         .allSatisfy(
             file -> assertThat(served.anyone.send("GET", file, "").is(200).text()).isNotEmpty());
   }
