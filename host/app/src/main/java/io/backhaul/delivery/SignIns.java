@@ -99,7 +99,7 @@ final class SignIns {
           throw new DestinationException(
               "Destination '%s' does not accept its credentials (HTTP 401). Correct its auth settings."
                   .formatted(definition.id()),
-              refusal.text());
+              refusal.body().length == 0 ? "HTTP 401 with no body" : refusal.text());
         });
   }
 
