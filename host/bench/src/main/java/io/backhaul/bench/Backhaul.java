@@ -109,7 +109,6 @@ final class Backhaul {
     environment.keySet().removeIf(name -> name.startsWith("BACKHAUL_"));
     environment.put("BACKHAUL_HOME", folder.resolve("home").toString());
     environment.put("BACKHAUL_ADMIN_TOKEN", token);
-    environment.put("XDG_CACHE_HOME", folder.resolve("cache").toString());
     // The caller's own come last, so that a profiler can be added.
     environment.put("JAVA_OPTS", JAVA_OPTS + " " + environment.getOrDefault("JAVA_OPTS", ""));
     return builder;
