@@ -48,7 +48,7 @@ final class Execution {
     closing = new Sessions(fence, closingStop);
     Journal journal = new Journal(engine.store(), claim.run.id());
     report = new Report(claim, journal, pipeline.connection(), engine.clock());
-    sending = new Sending(engine, pipeline, claim, stop, sessions, journal, report);
+    sending = new Sending(engine, pipeline, claim, stop, sessions, closing, journal, report);
     client.redactor().add(pipeline.connection().secrets()).add(pipeline.source().secrets());
   }
 

@@ -32,6 +32,10 @@ final class Sending {
   private final Claim claim;
   private final Stop stop;
   private final Sessions sessions;
+
+  /** For work that a cancel would only make the closing of the run do again. */
+  private final Sessions closing;
+
   private final Journal journal;
   private final Report report;
   private final OutcomeBuffer outcomes;
@@ -45,6 +49,7 @@ final class Sending {
       Claim claim,
       Stop stop,
       Sessions sessions,
+      Sessions closing,
       Journal journal,
       Report report) {
     this.engine = engine;
@@ -52,6 +57,7 @@ final class Sending {
     this.claim = claim;
     this.stop = stop;
     this.sessions = sessions;
+    this.closing = closing;
     this.journal = journal;
     this.report = report;
     outcomes =
@@ -151,7 +157,7 @@ final class Sending {
     BitSet settled = journal.settled();
     try (Ticker books = new Ticker("books-" + run.id(), stop::fail)) {
       if (run.diff().loaded()) {
-        books.once(() -> sessions.tell(ledger -> ledger.completeLoad(run)));
+        books.once(() -> closing.tell(ledger -> ledger.completeLoad(run)));
         books.once(() -> sessions.tell(ledger -> ledger.index(run)));
       }
       books.every(FOLD, () -> fold(run));
