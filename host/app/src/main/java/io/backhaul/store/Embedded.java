@@ -17,6 +17,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.util.Optional;
+import org.apache.commons.io.FileUtils;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
 import org.jooq.conf.Settings;
@@ -33,7 +34,11 @@ record Embedded(HikariDataSource pool, DSLContext sql) implements Database {
       if (Files.notExists(file)) {
         create(home);
       }
+      Path unpacked = Files.createTempDirectory("backhaul-sqlite");
+      System.setProperty("org.sqlite.tmpdir", unpacked.toString());
       HikariDataSource pool = pool(file);
+      // The driver has loaded its native library, and would delete the copy only at a clean exit.
+      FileUtils.deleteQuietly(unpacked.toFile());
       DSLContext sql = DSL.using(pool, SQLDialect.SQLITE, new Settings().withExecuteLogging(false));
       if (!Migrations.STORE.complete(Database.changesets(sql), "sqlite")) {
         try (Connection connection = pool.getConnection()) {
