@@ -145,7 +145,7 @@ class RowsTest {
     JsonObject bad = desk.get("/runs/%s/row?key=3", run);
     JsonObject good = desk.get("/runs/%s/row?key=1", run);
 
-    assertThat(at(bad, "/error_reason")).isEqualTo("no, ********");
+    assertThat(at(bad, "/error_reason")).isEqualTo("no, Bearer ********");
     assertThat(at(bad, "/row/email")).isEqualTo("user3@example.com");
     assertThat(at(bad, "/source_row"))
         .isEqualTo("{\"id\":3,\"email\":\"new@example.com\",\"plan\":\"free\"}");
@@ -153,7 +153,7 @@ class RowsTest {
     assertThat(at(bad, "/exchange/request/body"))
         .isEqualTo("[{\"id\":3,\"email\":\"user3@example.com\"}]");
     assertThat(at(bad, "/exchange/request/headers/Authorization")).isEqualTo("********");
-    assertThat(at(bad, "/exchange/response/body")).isEqualTo("no, ********");
+    assertThat(at(bad, "/exchange/response/body")).isEqualTo("no, Bearer ********");
     assertThat(bad.getJsonArray("earlier_exchanges").getValuesAs(JsonObject.class))
         .map(
             it ->
@@ -191,7 +191,7 @@ class RowsTest {
         .hasSizeBetween(8_000, 8_100)
         .endsWith("[cut after 8,000 characters]");
     assertThat(at(row, "/exchange/response/cut")).isEqualTo("true");
-    assertThat(at(row, "/exchange/response/bytes")).isEqualTo("2000000");
+    assertThat(at(row, "/exchange/response/bytes")).isEqualTo("262144");
   }
 
   @Test
