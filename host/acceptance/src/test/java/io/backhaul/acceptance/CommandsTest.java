@@ -33,14 +33,21 @@ class CommandsTest extends Scenario {
         .forEach(
             (most, code) -> {
               rig.define(MIRROR + "max_rejected: " + most);
-              assertThat(rig.cli("run", ID, "--full").code()).as(most).isEqualTo(code);
+              Output run = rig.cli("run", ID, "--full");
+              assertThat(run.code()).as(most).isEqualTo(code);
+              assertThat(run.out()).contains("Error    1 with code 4");
             });
 
     api.heal();
     sql("delete from customers");
     Output held = rig.cli("run", ID, "--json");
     assertThat(held.code()).isEqualTo(4);
-    assertThat(rig.cli("approve", held.lastLine().getString("id")).code()).isZero();
+    String id = held.lastLine().getString("id");
+    assertThat(held.err()).contains("backhaul approve " + id);
+    Output approved = rig.cli("approve", id);
+    assertThat(approved.code()).isZero();
+    assertThat(approved.out()).contains("Deletes to send: 10.");
+    assertThat(rig.cli("approve", id).out()).contains("None of the deletes");
     assertThat(api.records).isEmpty();
 
     sql("drop table customers");

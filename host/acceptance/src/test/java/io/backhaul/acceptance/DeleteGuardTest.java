@@ -37,7 +37,10 @@ class DeleteGuardTest extends Scenario {
     sql("delete from customers where id > 8; update customers set plan = 'pro' where id = 1");
     Run held = run("changed=1 removed=12 succeeded=1 unsent=12");
     assertThat(held.status()).isEqualTo(HELD);
-    assertThat(held.notes()).singleElement().asString().contains("12 of 20", held.id());
+    assertThat(held.notes())
+        .singleElement()
+        .asString()
+        .contains("12 of 20", "held for approval: 12");
     assertThat(sent("id")).containsExactly("/upsert 1");
     assertThat(rows("select distinct error_reason from _backhaul.sync_log where status = 'failed'"))
         .containsExactly("This delete waits for approval.");

@@ -16,7 +16,7 @@ final class CancelCommand extends HostCommand {
   int run(Host host) {
     // An interrupted run has no process to close it, so this one does.
     Run run = host.runner().drive(host.runner().cancel(id));
-    RunText.summary(run, out());
+    RunText.summary(run, host.runs().errors(run.id()).groups(), out());
     if (run.status() != Status.CANCELED) {
       err().println("The run ended before it could be canceled.");
       return ExitCode.FAILED;

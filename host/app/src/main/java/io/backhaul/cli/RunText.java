@@ -1,18 +1,30 @@
 package io.backhaul.cli;
 
 import io.backhaul.run.Counts;
+import io.backhaul.run.ErrorGroup;
 import io.backhaul.run.Run;
 import io.backhaul.sync.Records;
 import java.io.PrintWriter;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 
 /** Runs and their counts, for people to read. */
 final class RunText {
+  private static final int SHOWN_ERRORS = 3;
+
   private RunText() {}
 
-  static void summary(Run run, PrintWriter out) {
+  static void summary(Run run, List<ErrorGroup> errors, PrintWriter out) {
     outcome(run, out);
+    errors.stream()
+        .limit(SHOWN_ERRORS)
+        .forEach(group -> out.println("  Error    " + describe(group)));
+    if (run.held() > 0) {
+      out.printf(
+          "  'backhaul export %1$s' lists the held deletes, and 'backhaul approve %1$s' sends them.%n",
+          run.id());
+    }
     if (run.counts().rejected() + run.counts().invalid() > 0) {
       out.printf(
           "  'backhaul export %s --errors' gives the reason for each failed row.%n", run.id());
@@ -72,6 +84,18 @@ final class RunText {
   /** Text from a destination must not be able to drive the terminal. */
   static String printable(String text) {
     return text.replaceAll("[\\p{Cc}&&[^\\n\\t]]", " ");
+  }
+
+  private static String describe(ErrorGroup group) {
+    String commonest =
+        group.causes().stream()
+            .findFirst()
+            .map(cause -> ": " + printable(cause.message()).replace('\n', ' '))
+            .orElse("");
+    return number(group.count())
+        + " with "
+        + group.code().map(code -> "code " + printable(code)).orElse("no code")
+        + commonest;
   }
 
   @SuppressWarnings("AnnotateFormatMethod")

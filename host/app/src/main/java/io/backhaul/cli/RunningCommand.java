@@ -42,7 +42,7 @@ abstract class RunningCommand extends HostCommand {
             new ProgressDisplay(() -> host.runs().get(queued.id()), err(), onTerminal())) {
       run = host.runner().drive(queued);
     }
-    RunText.summary(run, json ? err() : out());
+    RunText.summary(run, host.runs().errors(run.id()).groups(), json ? err() : out());
     run.error().map(RunText::printable).ifPresent(err()::println);
     try {
       if (export != null && (run.error().isEmpty() || run.counts().operations() > 0)) {

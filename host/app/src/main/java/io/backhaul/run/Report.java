@@ -3,6 +3,7 @@ package io.backhaul.run;
 import static io.backhaul.sql.store.Tables.RUN;
 
 import io.backhaul.definition.ConnectionDefinition;
+import io.backhaul.spi.destination.Operation;
 import io.backhaul.sync.Records;
 import io.backhaul.warehouse.Diff;
 import java.time.Clock;
@@ -109,7 +110,7 @@ final class Report {
         diff.get().held(),
         tolerated,
         progress.phases(),
-        notes(diff.get(), claim.run.id()),
+        notes(diff.get()),
         secondsLeft(diff.get()));
   }
 
@@ -126,18 +127,33 @@ final class Report {
             (long) Math.ceil(seconds * (found.toSend() - settled) / (settled - settledBefore)));
   }
 
-  static List<String> notes(Diff diff, String runId) {
+  private List<String> notes(Diff diff) {
     List<String> notes = new ArrayList<>(diff.notes());
     if (diff.held() > 0) {
       notes.add(
           String.format(
               Locale.ROOT,
-              "%s Deletes that wait for approval: %,d. 'backhaul export %s' lists them, and 'backhaul approve %s' sends them.",
+              "%s Deletes that it held for approval: %,d.",
               diff.holdReason().orElse("An earlier run held deletes."),
-              diff.held(),
-              runId,
-              runId));
+              diff.held()));
     }
+    claim.run.approves().ifPresent(held -> notes.add(approval(diff, held)));
     return notes;
+  }
+
+  /** The held run has counted these as removed, so here they count as resent. */
+  private static String approval(Diff diff, String held) {
+    int deletes =
+        diff.waves().stream()
+            .filter(wave -> wave.operation() == Operation.DELETE)
+            .mapToInt(Diff.Wave::count)
+            .sum();
+    return deletes == 0
+        ? "None of the deletes that run %s held was still waiting.".formatted(held)
+        : String.format(
+            Locale.ROOT,
+            "This run releases the deletes that run %s held. Deletes to send: %,d.",
+            held,
+            deletes);
   }
 }
