@@ -18,9 +18,11 @@ const MODES = [
 export function destinationStep({ draft, destinations, types }) {
   const { destination, mode = "upsert" } = draft.values;
   const typeOf = (/** @type {string} */ id) => destinations.find((it) => it.id === id)?.type;
-  const keys = types.destinations.find(({ name }) => name === typeOf(destination))?.target;
+  const keysOf = (/** @type {string} */ id) =>
+    types.destinations.find(({ name }) => name === typeOf(id))?.target;
+  const keys = keysOf(destination);
   const choose = (/** @type {string} */ id) => {
-    if (typeOf(id) !== typeOf(destination)) draft.set(["target"], undefined);
+    if (typeOf(id) !== typeOf(destination)) draft.set(["target"], startingTarget(keysOf(id)));
     draft.set(["destination"], id || undefined);
   };
   const ids = destinations.map(({ id }) => id);
@@ -51,6 +53,11 @@ export function destinationStep({ draft, destinations, types }) {
     ),
     keys?.length ? card("Target", target(draft, keys)) : nothing,
   ];
+}
+
+/** Nearly every target that can have an upsert endpoint needs one. @param {Key[]} [keys] */
+export function startingTarget(keys) {
+  return keys?.some(({ name }) => name === "upsert") ? { upsert: {} } : undefined;
 }
 
 /** @param {import("./draft.js").Draft} draft @param {Key[]} keys */

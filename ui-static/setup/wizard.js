@@ -8,7 +8,7 @@ import { resource } from "../lib/resource.js";
 import { here, navigate, query } from "../lib/router.js";
 import { local } from "../lib/screen.js";
 import { denial } from "../lib/session.js";
-import { destinationStep } from "./destination-step.js";
+import { destinationStep, startingTarget } from "./destination-step.js";
 import { Draft, addressOf } from "./draft.js";
 import { draftYamlButton, guard, otherProblems, submit } from "./editing.js";
 import { mappingStep } from "./mapping-step.js";
@@ -83,7 +83,10 @@ function obstacle({ sources, destinations }, stored) {
 /** @param {Omit<Wizard, "draft">} parts @param {Definition} [stored] */
 function steps(parts, stored) {
   const only = (/** @type {Definition[]} */ all) => (all.length === 1 ? all[0].id : undefined);
-  const start = stored ?? { source: only(parts.sources), destination: only(parts.destinations) };
+  const destination = only(parts.destinations);
+  const type = parts.destinations.find(({ id }) => id === destination)?.type;
+  const target = startingTarget(parts.types.destinations.find(({ name }) => name === type)?.target);
+  const start = stored ?? { source: only(parts.sources), destination, target };
   const draft = local(`edit connection ${start.id}`, () => new Draft("connection", start));
   guard(draft);
   const asked = STEPS.findIndex(({ slug }) => slug === query("step"));

@@ -25,7 +25,7 @@ class SettingUpTest extends InBrowser {
     button("Continue").click();
 
     input("Batch size").fill("5");
-    named(AriaRole.GROUP, "Upsert").getByRole(AriaRole.CHECKBOX).check();
+
     input("Path").fill("/upsert");
     button("Continue").click();
 
