@@ -106,7 +106,9 @@ final class Schemas {
     Records.types(type)
         .forEach(
             (key, part) -> {
-              properties.add(key, derive(part));
+              // A flag that is left out is false, and an example request should show it so.
+              properties.add(
+                  key, part == boolean.class ? derive(part).add("default", false) : derive(part));
               boolean optional =
                   part instanceof ParameterizedType it && it.getRawType() == Optional.class;
               if (!optional && part != boolean.class) {
