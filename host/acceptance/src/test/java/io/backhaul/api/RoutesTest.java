@@ -66,6 +66,9 @@ class RoutesTest {
       admin        PUT /destinations/{id}
       admin        DELETE /destinations/{id}
       admin        POST /destinations/{id}/check
+      viewer       GET /definitions
+      editor       POST /definitions
+      admin        POST /definitions/check
       viewer       GET /types
       editor+data  GET /sources/{id}/tables
       editor+data  POST /sources/{id}/preview

@@ -105,7 +105,7 @@ final class Call {
 
   /** Can be read once. */
   JsonObject body() {
-    return Input.body(http.req());
+    return Input.body(http.req(), Input.MOST_BYTES);
   }
 
   <T extends Record> T body(Class<T> type) {
@@ -140,7 +140,7 @@ final class Call {
                         http.path() + (query.isEmpty() ? "" : "?" + http.queryString())));
   }
 
-  private String source(String connection) {
+  String source(String connection) {
     return host.definitions().get(Kind.CONNECTION, connection).getString("source").strip();
   }
 }

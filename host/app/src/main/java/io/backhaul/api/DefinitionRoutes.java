@@ -29,7 +29,7 @@ final class DefinitionRoutes {
   /** The answer to deleting a connection: what had to be left behind, if anything. */
   record Deletion(Optional<String> note) {}
 
-  private static final String YAML = "application/yaml";
+  static final String YAML = "application/yaml";
   private static final Parameter<Format> FORMAT =
       Parameter.choice("format", Format.JSON, "YAML is a file that 'backhaul apply' accepts.");
 
@@ -45,7 +45,7 @@ final class DefinitionRoutes {
     boolean connection = kind == Kind.CONNECTION;
     String all = "/" + kind.plural();
     String one = all + "/{id}";
-    Rule list = Rule.role(connection ? Role.VIEWER : Role.EDITOR);
+    Rule list = Rule.role(reader());
     Rule read = connection ? Rule.onConnection(Role.VIEWER) : list;
     Rule write = connection ? Rule.onConnection(Role.EDITOR) : Rule.role(Role.ADMIN);
     Schemas.Shape shape = shape(kind);
@@ -126,7 +126,10 @@ final class DefinitionRoutes {
   }
 
   /** A limited caller sees its connections, and the sources and destinations that they use. */
-  private Predicate<String> visibleTo(Caller caller) {
+  Predicate<String> visibleTo(Caller caller) {
+    if (!caller.has(reader())) {
+      return id -> false;
+    }
     if (kind == Kind.CONNECTION || caller.grant().connections().isEmpty()) {
       return caller::seesConnection;
     }
@@ -135,6 +138,10 @@ final class DefinitionRoutes {
             .map(it -> it.getValue().asJsonObject().getString(kind.word()).strip())
             .collect(Collectors.toSet())
         ::contains;
+  }
+
+  private Role reader() {
+    return kind == Kind.CONNECTION ? Role.VIEWER : Role.EDITOR;
   }
 
   private static JsonObject withId(String id, JsonObject definition) {

@@ -52,15 +52,16 @@ final class Input {
   }
 
   /** No body reads as an empty object. */
-  static JsonObject body(HttpServletRequest request) {
+  static JsonObject body(HttpServletRequest request, int mostBytes) {
     byte[] bytes;
     try {
-      bytes = request.getInputStream().readNBytes(MOST_BYTES + 1);
+      bytes = request.getInputStream().readNBytes(mostBytes + 1);
     } catch (IOException e) {
       throw new BadRequestResponse("The body did not arrive whole.");
     }
-    if (bytes.length > MOST_BYTES) {
-      throw new HttpResponseException(413, "The body is larger than 1 MiB.");
+    if (bytes.length > mostBytes) {
+      throw new HttpResponseException(
+          413, "The body is larger than %d MiB.".formatted(mostBytes >> 20));
     }
     return object(bytes);
   }

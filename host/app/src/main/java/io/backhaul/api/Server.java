@@ -46,6 +46,7 @@ public final class Server implements AutoCloseable {
     for (Kind kind : Kind.values()) {
       routes.addAll(new DefinitionRoutes(host, kind).routes());
     }
+    routes.addAll(new FileRoutes(host).routes());
     routes.addAll(new TrialRoutes(host).routes());
     routes.addAll(new SetupRoutes(host).routes());
     routes.addAll(new SessionRoutes(authenticator, gate).routes());

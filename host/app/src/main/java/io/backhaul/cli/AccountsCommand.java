@@ -2,13 +2,12 @@ package io.backhaul.cli;
 
 import io.backhaul.access.Account;
 import io.backhaul.access.Role;
-import io.backhaul.host.Host;
 import io.backhaul.sync.Records;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 
 /** Lists users or tokens. */
-abstract class AccountsCommand extends HostCommand {
+abstract class AccountsCommand extends BackendCommand {
   private final Account.Sort sort;
 
   AccountsCommand(Account.Sort sort) {
@@ -16,9 +15,9 @@ abstract class AccountsCommand extends HostCommand {
   }
 
   @Override
-  final int run(Host host) {
+  final int run(Backend backend) {
     Table table = new Table("NAME", "ROLE", "DATA ACCESS", "CONNECTIONS", "CREATED");
-    for (Account account : host.accounts().list(sort)) {
+    for (Account account : backend.accounts(sort)) {
       table.add(
           account.name(),
           Records.word(account.role()),

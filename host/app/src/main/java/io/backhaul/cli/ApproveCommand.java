@@ -1,7 +1,6 @@
 package io.backhaul.cli;
 
-import io.backhaul.host.Host;
-import io.backhaul.run.Trigger;
+import io.backhaul.run.Run;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -12,7 +11,7 @@ final class ApproveCommand extends RunningCommand {
   String run;
 
   @Override
-  Trigger trigger(Host host) {
-    return Trigger.approving(host.runs().get(run), "cli");
+  Run start(Backend backend) {
+    return backend.approve(run);
   }
 }

@@ -1,17 +1,15 @@
 package io.backhaul.cli;
 
 import io.backhaul.access.Audit;
-import io.backhaul.host.Host;
 import io.backhaul.spi.Json;
 import io.backhaul.sync.Records;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "audit", description = "List who changed what, and who saw rows, newest first.")
-final class AuditCommand extends HostCommand {
+final class AuditCommand extends BackendCommand {
   @Option(names = "--limit", paramLabel = "N", description = "How many. Default: 100.")
   int limit = 100;
 
@@ -19,8 +17,8 @@ final class AuditCommand extends HostCommand {
   boolean json;
 
   @Override
-  int run(Host host) {
-    List<Audit.Entry> entries = host.audit().list(Optional.empty(), Math.max(0, limit));
+  int run(Backend backend) {
+    List<Audit.Entry> entries = backend.audit(Math.max(0, limit));
     if (json) {
       out().println(Json.write(Records.toJson(entries)));
       return ExitCode.COMPLETED;

@@ -1,6 +1,5 @@
 package io.backhaul.cli;
 
-import io.backhaul.host.Host;
 import io.backhaul.run.Run;
 import io.backhaul.run.Status;
 import picocli.CommandLine.Command;
@@ -8,15 +7,14 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "cancel", description = "Cancel a run.")
 @SuppressWarnings("NullAway.Init")
-final class CancelCommand extends HostCommand {
+final class CancelCommand extends BackendCommand {
   @Parameters(paramLabel = "RUN", description = "The run.")
   String id;
 
   @Override
-  int run(Host host) {
-    // An interrupted run has no process to close it, so this one does.
-    Run run = host.runner().drive(host.runner().cancel(id));
-    RunText.summary(run, host.runs().errors(run.id()).groups(), out());
+  int run(Backend backend) {
+    Run run = backend.cancel(id);
+    RunText.summary(run, backend.errors(run), out());
     if (run.status() != Status.CANCELED) {
       err().println("The run ended before it could be canceled.");
       return ExitCode.FAILED;

@@ -1,6 +1,5 @@
 package io.backhaul.cli;
 
-import io.backhaul.host.Host;
 import io.backhaul.run.Trials;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +10,7 @@ import picocli.CommandLine.Parameters;
     name = "check",
     description = "Try credentials, model, key, mapping and permissions. Sends no row.")
 @SuppressWarnings("NullAway.Init")
-final class CheckCommand extends HostCommand {
+final class CheckCommand extends BackendCommand {
   @Parameters(
       arity = "0..1",
       paramLabel = "ID",
@@ -19,8 +18,8 @@ final class CheckCommand extends HostCommand {
   @Nullable String id;
 
   @Override
-  int run(Host host) {
-    boolean ok = host.trials().check(Optional.ofNullable(id), this::print);
+  int run(Backend backend) {
+    boolean ok = backend.check(Optional.ofNullable(id), this::print);
     return ok ? ExitCode.COMPLETED : ExitCode.FAILED;
   }
 

@@ -1,13 +1,12 @@
 package io.backhaul.cli;
 
 import io.backhaul.definition.Kind;
-import io.backhaul.host.Host;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "delete", description = "Remove one definition, and a connection's state with it.")
 @SuppressWarnings("NullAway.Init")
-final class DeleteCommand extends HostCommand {
+final class DeleteCommand extends BackendCommand {
   @Parameters(index = "0", paramLabel = "KIND", description = "source, destination or connection.")
   Kind kind;
 
@@ -15,12 +14,8 @@ final class DeleteCommand extends HostCommand {
   String id;
 
   @Override
-  int run(Host host) {
-    if (kind == Kind.CONNECTION) {
-      host.states().delete(id).ifPresent(err()::println);
-    } else {
-      host.definitions().delete(kind, id);
-    }
+  int run(Backend backend) {
+    backend.delete(kind, id).ifPresent(err()::println);
     out().println(kind.word() + " " + id + " deleted");
     return ExitCode.COMPLETED;
   }

@@ -26,6 +26,7 @@ final class DemoCommand implements Runnable, Demo.Audience {
 
   @Override
   public void run() {
+    ((Main) spec.root().userObject()).refuseServer(spec.qualifiedName());
     new Demo(Main::pluginFolders, this)
         .run(once ? OptionalInt.empty() : OptionalInt.of(port.number()));
   }

@@ -3,8 +3,6 @@ package io.backhaul.cli;
 import static java.util.Objects.requireNonNull;
 
 import io.backhaul.export.Exports;
-import io.backhaul.host.Host;
-import io.backhaul.run.Run;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
@@ -13,7 +11,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "export", description = "Write a run's rows to standard output.")
 @SuppressWarnings("NullAway.Init")
-final class ExportCommand extends HostCommand {
+final class ExportCommand extends BackendCommand {
   @ArgGroup(multiplicity = "1")
   What what;
 
@@ -40,13 +38,12 @@ final class ExportCommand extends HostCommand {
   boolean raw;
 
   @Override
-  int run(Host host) {
+  int run(Backend backend) {
+    var options = new Exports.Options(format, errors, raw);
     if (what.connection != null) {
-      audit(host, "rows.exported", what.connection, "errors as " + format);
-      host.exports().writeErrors(what.connection, format, raw, main().output);
+      backend.exportErrors(what.connection, options, main().output);
     } else {
-      Run run = host.runs().get(requireNonNull(what.run));
-      export(host, run, new Exports.Options(format, errors, raw), main().output);
+      backend.export(requireNonNull(what.run), options, main().output);
     }
     return ExitCode.COMPLETED;
   }

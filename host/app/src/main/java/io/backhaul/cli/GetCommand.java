@@ -1,18 +1,18 @@
 package io.backhaul.cli;
 
-import io.backhaul.host.Host;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "get", description = "Print definitions as YAML, with secrets masked.")
-final class GetCommand extends HostCommand {
+final class GetCommand extends BackendCommand {
   @Parameters(arity = "0..1", paramLabel = "ID", description = "Default: every definition.")
   @Nullable String id;
 
   @Override
-  int run(Host host) {
-    out().print(id == null ? host.definitions().yaml() : host.definitions().yaml(id));
+  int run(Backend backend) {
+    out().print(backend.definitions(Optional.ofNullable(id)));
     return ExitCode.COMPLETED;
   }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.backhaul.access.AccessException;
 import io.backhaul.definition.InvalidDefinitionException;
 import io.backhaul.definition.UnknownDefinitionException;
+import io.backhaul.host.Host;
 import io.backhaul.run.RefusedException;
 import io.backhaul.spi.SyncException;
 import io.backhaul.store.Home;
@@ -14,6 +15,7 @@ import java.io.FileOutputStream;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
@@ -61,6 +63,15 @@ public final class Main {
           "The folder of the store, the secret key and added plugins."
               + " Default: BACKHAUL_HOME, or else ~/.backhaul.")
   @Nullable Path home;
+
+  @Option(
+      names = "--server",
+      paramLabel = "URL",
+      scope = ScopeType.INHERIT,
+      description =
+          "Work on this host in place of a home, with the token in BACKHAUL_TOKEN."
+              + " Default: BACKHAUL_SERVER.")
+  @Nullable String server;
 
   @Option(
       names = {"-h", "--help"},
@@ -129,7 +140,38 @@ public final class Main {
     return environment;
   }
 
-  Home openHome() {
+  Backend openBackend(PrintWriter err) {
+    if (server().isEmpty()) {
+      return new LocalBackend(openHost());
+    }
+    if (home != null) {
+      throw new RemoteException(
+          400,
+          "Name a home or a server, not both. Leave out --home, or else --server and BACKHAUL_SERVER.");
+    }
+    return new RemoteBackend(
+        RemoteHost.reach(server().orElseThrow(), variable("BACKHAUL_TOKEN")), new Patience(err));
+  }
+
+  void refuseServer(String command) {
+    if (server().isPresent()) {
+      throw new RemoteException(
+          400,
+          "'%s' works only on this machine. Leave out --server, and unset BACKHAUL_SERVER."
+              .formatted(command));
+    }
+  }
+
+  Host openHost() {
+    Home opened = openHome();
+    return Host.open(opened, pluginFolders(opened), environment, Clock.systemUTC());
+  }
+
+  private Optional<String> server() {
+    return Optional.ofNullable(server).or(() -> variable("BACKHAUL_SERVER"));
+  }
+
+  private Home openHome() {
     return Home.open(
         Optional.ofNullable(home)
             .or(() -> variable("BACKHAUL_HOME").map(Path::of))
@@ -156,6 +198,7 @@ public final class Main {
     }
     err.println(failure.getMessage());
     return failure instanceof InvalidDefinitionException
+            || (failure instanceof RemoteException remote && remote.badUsage())
             || failure instanceof AccessException
             || failure instanceof StoreSettingException
             || failure instanceof UnknownDefinitionException

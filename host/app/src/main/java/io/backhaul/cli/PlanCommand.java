@@ -1,6 +1,5 @@
 package io.backhaul.cli;
 
-import io.backhaul.host.Host;
 import io.backhaul.run.Plan;
 import io.backhaul.sync.Records;
 import picocli.CommandLine.ArgGroup;
@@ -10,7 +9,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "plan", description = "Show what the next run would send. Changes nothing.")
 @SuppressWarnings("NullAway.Init")
-final class PlanCommand extends HostCommand {
+final class PlanCommand extends BackendCommand {
   private static final int SHOWN_CHARACTERS = 2_000;
 
   @Parameters(paramLabel = "ID", description = "The connection.")
@@ -22,9 +21,8 @@ final class PlanCommand extends HostCommand {
   boolean json;
 
   @Override
-  int run(Host host) {
-    Plan plan = host.trials().plan(connection, options.scope());
-    audit(host, "rows.previewed", connection, "");
+  int run(Backend backend) {
+    Plan plan = backend.plan(connection, options.scope());
     if (json) {
       out().println(Records.write(plan));
       return ExitCode.COMPLETED;

@@ -1,6 +1,5 @@
 package io.backhaul.cli;
 
-import io.backhaul.host.Host;
 import io.backhaul.plugin.PluginInfo;
 import io.backhaul.spi.Json;
 import jakarta.json.JsonArrayBuilder;
@@ -11,13 +10,13 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "plugins", description = "List plugins and their state.")
-final class PluginsCommand extends HostCommand {
+final class PluginsCommand extends BackendCommand {
   @Option(names = "--json", description = "Print JSON, as the API does.")
   boolean json;
 
   @Override
-  int run(Host host) {
-    List<PluginInfo> plugins = host.plugins().list();
+  int run(Backend backend) {
+    List<PluginInfo> plugins = backend.plugins();
     if (json) {
       JsonArrayBuilder items = Json.array();
       plugins.forEach(plugin -> items.add(json(plugin)));

@@ -1,7 +1,6 @@
 package io.backhaul.cli;
 
-import io.backhaul.host.Host;
-import io.backhaul.run.Trigger;
+import io.backhaul.run.Run;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
@@ -9,7 +8,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "run", description = "Run a connection in this process.")
+@Command(name = "run", description = "Run a connection, in this process or on --server, and wait.")
 @SuppressWarnings("NullAway.Init")
 final class RunCommand extends RunningCommand {
   @Parameters(paramLabel = "ID", description = "The connection.")
@@ -24,10 +23,14 @@ final class RunCommand extends RunningCommand {
   @ArgGroup ScopeOptions options = new ScopeOptions();
 
   @Override
-  Trigger trigger(Host host) {
+  void prepare(Backend backend) {
     if (file != null) {
-      apply(host, file, err());
+      apply(backend, file, err());
     }
-    return Trigger.of(connection, "cli", options.scope());
+  }
+
+  @Override
+  Run start(Backend backend) {
+    return backend.start(connection, options.scope());
   }
 }

@@ -1,12 +1,12 @@
 package io.backhaul.cli;
 
+import io.backhaul.explain.Breakdown;
 import io.backhaul.run.Counts;
 import io.backhaul.run.ErrorGroup;
 import io.backhaul.run.Run;
 import io.backhaul.sync.Records;
 import java.io.PrintWriter;
 import java.time.Duration;
-import java.util.List;
 import java.util.Locale;
 
 /** Runs and their counts, for people to read. */
@@ -15,9 +15,9 @@ final class RunText {
 
   private RunText() {}
 
-  static void summary(Run run, List<ErrorGroup> errors, PrintWriter out) {
+  static void summary(Run run, Breakdown errors, PrintWriter out) {
     outcome(run, out);
-    errors.stream()
+    errors.groups().stream()
         .limit(SHOWN_ERRORS)
         .forEach(group -> out.println("  Error    " + describe(group)));
     if (run.held() > 0) {

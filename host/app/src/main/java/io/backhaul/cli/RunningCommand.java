@@ -1,9 +1,9 @@
 package io.backhaul.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import io.backhaul.export.Exports;
-import io.backhaul.host.Host;
 import io.backhaul.run.Run;
-import io.backhaul.run.Trigger;
 import io.backhaul.spi.SyncException;
 import io.backhaul.sync.Records;
 import java.io.IOException;
@@ -12,12 +12,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 
-/** A command that executes a run in this process. Ctrl-C or SIGTERM cancels the run. */
-abstract class RunningCommand extends HostCommand {
+/** A command that starts a run and sees it to its end. Ctrl-C or SIGTERM cancels the run. */
+abstract class RunningCommand extends BackendCommand {
   @Option(
       names = "--export",
       paramLabel = "FILE",
@@ -27,26 +28,23 @@ abstract class RunningCommand extends HostCommand {
   @Option(names = "--json", description = "Print the run as JSON, on the last line.")
   boolean json;
 
-  abstract Trigger trigger(Host host);
+  void prepare(Backend backend) {}
+
+  abstract Run start(Backend backend);
 
   @Override
-  final int run(Host host) {
+  final int run(Backend backend) {
     if (export != null && (Files.isDirectory(export) || !Files.isWritable(folderOf(export)))) {
       throw new ParameterException(
           spec.commandLine(), "Cannot write " + export + ". Name a file in a writable folder.");
     }
-    Run queued = host.runner().reserve(trigger(host));
-    Run run;
-    try (Signals signals = Signals.handle(() -> host.runner().abandon(queued));
-        ProgressDisplay progress =
-            new ProgressDisplay(() -> host.runs().get(queued.id()), err(), onTerminal())) {
-      run = host.runner().drive(queued);
-    }
-    RunText.summary(run, host.runs().errors(run.id()).groups(), json ? err() : out());
+    prepare(backend);
+    Run run = complete(backend);
+    RunText.summary(run, backend.errors(run), json ? err() : out());
     run.error().map(RunText::printable).ifPresent(err()::println);
     try {
       if (export != null && (run.error().isEmpty() || run.counts().operations() > 0)) {
-        export(host, run, export);
+        export(backend, run, export);
       }
     } finally {
       if (json) {
@@ -54,6 +52,26 @@ abstract class RunningCommand extends HostCommand {
       }
     }
     return exitCode(run);
+  }
+
+  /** Listens for a signal before the run is queued, so that none can leave it behind. */
+  private Run complete(Backend backend) {
+    CompletableFuture<Run> started = new CompletableFuture<>();
+    try (Signals signals =
+        Signals.handle(
+            () -> started.thenAccept(backend::abandon).exceptionally(this::notCanceled))) {
+      Run queued = start(backend);
+      started.complete(queued);
+      try (ProgressDisplay progress =
+          new ProgressDisplay(() -> backend.latest(queued), err(), onTerminal())) {
+        return backend.finish(queued);
+      }
+    }
+  }
+
+  private @Nullable Void notCanceled(Throwable failure) {
+    err().println("The run was not canceled. " + requireNonNull(failure.getCause()).getMessage());
+    return null;
   }
 
   private static int exitCode(Run run) {
@@ -66,14 +84,14 @@ abstract class RunningCommand extends HostCommand {
   }
 
   /** The file gets its name only once it is whole. */
-  private static void export(Host host, Run run, Path file) {
+  private static void export(Backend backend, Run run, Path file) {
     boolean json = file.toString().toLowerCase(Locale.ROOT).endsWith(".json");
     var options =
         new Exports.Options(json ? Exports.Format.JSON : Exports.Format.CSV, false, false);
     Path part = Path.of(file + ".part");
     try {
       try (OutputStream out = Files.newOutputStream(part)) {
-        export(host, run, options, out);
+        backend.export(run.id(), options, out);
       }
       Files.move(part, file, StandardCopyOption.REPLACE_EXISTING);
     } catch (IOException e) {

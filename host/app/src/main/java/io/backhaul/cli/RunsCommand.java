@@ -1,9 +1,7 @@
 package io.backhaul.cli;
 
-import io.backhaul.host.Host;
 import io.backhaul.run.Counts;
 import io.backhaul.run.Run;
-import io.backhaul.run.Runs;
 import io.backhaul.spi.Json;
 import io.backhaul.sync.Records;
 import java.time.temporal.ChronoUnit;
@@ -16,7 +14,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "runs", description = "List runs, newest first.")
 @SuppressWarnings("NullAway.Init")
-final class RunsCommand extends HostCommand {
+final class RunsCommand extends BackendCommand {
   @Parameters(arity = "0..1", paramLabel = "ID", description = "Only this connection's.")
   @Nullable String connection;
 
@@ -27,13 +25,8 @@ final class RunsCommand extends HostCommand {
   boolean json;
 
   @Override
-  int run(Host host) {
-    List<Run> runs =
-        host.runs().list(Runs.Filter.of(Optional.ofNullable(connection)), Math.max(0, limit));
-    if (runs.isEmpty() && connection != null) {
-      // Refuses an id that nothing has.
-      host.definitions().kinds(connection);
-    }
+  int run(Backend backend) {
+    List<Run> runs = backend.runs(Optional.ofNullable(connection), Math.max(0, limit));
     if (json) {
       out().println(Json.write(Records.toJson(runs)));
       return ExitCode.COMPLETED;

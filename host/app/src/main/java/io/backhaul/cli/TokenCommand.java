@@ -1,9 +1,7 @@
 package io.backhaul.cli;
 
 import io.backhaul.access.Account;
-import io.backhaul.access.Caller;
 import io.backhaul.access.Grant;
-import io.backhaul.host.Host;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -24,7 +22,7 @@ final class TokenCommand {
   private TokenCommand() {}
 
   @Command(name = "create", description = "Print a new token. It cannot be shown again.")
-  static final class Create extends HostCommand {
+  static final class Create extends BackendCommand {
     @Mixin AccountOptions account;
 
     @Option(
@@ -34,9 +32,9 @@ final class TokenCommand {
     List<String> connections = new ArrayList<>();
 
     @Override
-    int run(Host host) {
+    int run(Backend backend) {
       Grant grant = account.grant(connections);
-      out().println(host.accounts().createToken(Caller.commandLine(), account.name, grant));
+      out().println(backend.createToken(account.name, grant));
       return ExitCode.COMPLETED;
     }
   }
@@ -49,13 +47,13 @@ final class TokenCommand {
   }
 
   @Command(name = "revoke", description = "Revoke a token, and end its sessions.")
-  static final class Revoke extends HostCommand {
+  static final class Revoke extends BackendCommand {
     @Parameters(paramLabel = "NAME", description = "The token's name.")
     String name;
 
     @Override
-    int run(Host host) {
-      host.accounts().remove(Caller.commandLine(), Account.Sort.TOKEN, name);
+    int run(Backend backend) {
+      backend.remove(Account.Sort.TOKEN, name);
       out().println("token " + name + " revoked");
       return ExitCode.COMPLETED;
     }

@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.backhaul.access.AccessException;
 import io.backhaul.access.Account;
-import io.backhaul.access.Caller;
-import io.backhaul.host.Host;
 import io.backhaul.spi.SyncException;
 import java.io.BufferedReader;
 import java.io.Console;
@@ -34,14 +32,12 @@ final class UserCommand {
   @Command(
       name = "add",
       description = "Add a user. Asks for the password, or reads it from a pipe.")
-  static final class Add extends HostCommand {
+  static final class Add extends BackendCommand {
     @Mixin AccountOptions account;
 
     @Override
-    int run(Host host) {
-      Account added =
-          host.accounts()
-              .addUser(Caller.commandLine(), account.name, account.grant(List.of()), password());
+    int run(Backend backend) {
+      Account added = backend.addUser(account.name, account.grant(List.of()), password());
       out().println("user " + added.name() + " added");
       return ExitCode.COMPLETED;
     }
@@ -55,26 +51,26 @@ final class UserCommand {
   }
 
   @Command(name = "password", description = "Set a user's password, and end their sessions.")
-  static final class Password extends HostCommand {
+  static final class Password extends BackendCommand {
     @Parameters(paramLabel = "NAME", description = "The user.")
     String name;
 
     @Override
-    int run(Host host) {
-      host.accounts().setPassword(Caller.commandLine(), name, password());
+    int run(Backend backend) {
+      backend.setPassword(name, password());
       out().println("user " + name + " has a new password");
       return ExitCode.COMPLETED;
     }
   }
 
   @Command(name = "remove", description = "Remove a user, and end their sessions.")
-  static final class Remove extends HostCommand {
+  static final class Remove extends BackendCommand {
     @Parameters(paramLabel = "NAME", description = "The user.")
     String name;
 
     @Override
-    int run(Host host) {
-      host.accounts().remove(Caller.commandLine(), Account.Sort.USER, name);
+    int run(Backend backend) {
+      backend.remove(Account.Sort.USER, name);
       out().println("user " + name + " removed");
       return ExitCode.COMPLETED;
     }

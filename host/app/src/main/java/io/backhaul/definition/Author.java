@@ -4,6 +4,7 @@ import static io.backhaul.sql.store.Tables.RUN;
 
 import io.backhaul.access.Audit;
 import io.backhaul.access.Caller;
+import io.backhaul.access.Role;
 import io.backhaul.spi.Settings;
 import jakarta.json.JsonObject;
 import java.util.List;
@@ -16,6 +17,15 @@ import org.jooq.impl.DSL;
 /** Whoever changes definitions: what they may change now, and the record of what they did. */
 record Author(Caller caller, Audit audit) {
   private static final String FAILURES = "failures";
+
+  /** Only an admin says where the host connects. */
+  void requireRights(Name name) {
+    if (name.kind() == Kind.CONNECTION) {
+      caller.requireConnection(name.id());
+    } else {
+      caller.require(Role.ADMIN);
+    }
+  }
 
   /** A connection reads its source, so an edit needs data access to the old one and the new. */
   void requireData(Name name, Optional<Document> before, Optional<Place> draft) {

@@ -16,10 +16,10 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import org.jooq.DSLContext;
 
@@ -70,9 +70,14 @@ public final class Definitions {
 
   /** Saves everything that a YAML file defines, or nothing. Expands its variables. */
   public List<Saved> apply(Path file, Map<String, String> environment) {
-    Problems problems = new Problems(Optional.of(file.toString()));
-    Node root = YamlReader.read(YamlText.of(file, problems), environment, problems);
-    return save(Revision.drafts(new Place(problems, "", root)), problems);
+    return apply(DefinitionFile.read(file, environment));
+  }
+
+  /** Likewise, if the author may change all of it. */
+  public List<Saved> apply(DefinitionFile file) {
+    Map<Name, Place> drafts = Revision.drafts(new Place(file.problems, "", file.root));
+    drafts.keySet().forEach(author::requireRights);
+    return save(drafts, file.problems);
   }
 
   /** Saves one definition as it is given, expanding nothing. */
@@ -152,16 +157,21 @@ public final class Definitions {
 
   /** Every definition, masked, as a file that {@link #apply} accepts unchanged. */
   public String yaml() {
-    return file(table.all());
+    return yaml(Optional.empty(), (kind, id) -> true);
   }
 
   /** Likewise, the definitions of any kind that have this id. */
   public String yaml(String id) {
-    Map<Name, Document> documents = new LinkedHashMap<>();
-    for (Kind kind : kinds(id)) {
-      Name name = new Name(kind, id);
-      documents.put(name, table.get(name));
-    }
+    return yaml(Optional.of(id), (kind, any) -> true);
+  }
+
+  /** Likewise, those that are shown, of this id or of any. */
+  public String yaml(Optional<String> only, BiPredicate<Kind, String> shown) {
+    only.ifPresent(this::kinds);
+    Map<Name, Document> documents = table.all();
+    documents
+        .keySet()
+        .removeIf(it -> !only.orElse(it.id()).equals(it.id()) || !shown.test(it.kind(), it.id()));
     return file(documents);
   }
 

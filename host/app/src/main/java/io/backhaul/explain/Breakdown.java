@@ -2,8 +2,10 @@ package io.backhaul.explain;
 
 import io.backhaul.run.ErrorGroup;
 import io.backhaul.sync.Origin;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A run's failed rows, counted exactly.
@@ -50,5 +52,21 @@ public record Breakdown(
             .orElse(new NoCode(0, List.of())),
         withheld,
         Optional.empty());
+  }
+
+  /** The items and the rows without a code together, commonest first. */
+  public List<ErrorGroup> groups() {
+    return Stream.concat(
+            items.stream()
+                .map(
+                    it ->
+                        new ErrorGroup(
+                            Optional.of(it.code()), it.origin(), it.count(), it.causes())),
+            Stream.of(
+                new ErrorGroup(
+                    Optional.empty(), Origin.PRE_DELIVERY, noCode.count(), noCode.causes())))
+        .filter(group -> group.count() > 0)
+        .sorted(Comparator.comparingLong(ErrorGroup::count).reversed())
+        .toList();
   }
 }

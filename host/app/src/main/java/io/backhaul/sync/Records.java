@@ -120,6 +120,8 @@ public final class Records {
       return Integer.valueOf(((JsonNumber) json).toString());
     } else if (plain == long.class || plain == Long.class) {
       return Long.valueOf(((JsonNumber) json).toString());
+    } else if (plain == double.class) {
+      return ((JsonNumber) json).doubleValue();
     } else if (plain == boolean.class) {
       return JsonValue.TRUE.equals(json);
     }
