@@ -60,7 +60,7 @@
                 <Plugin-Id>${project.artifactId}</Plugin-Id>
                 <Plugin-Version>${project.version}</Plugin-Version>
                 <Plugin-Description>${project.description}</Plugin-Description>
-                <Plugin-Requires>1.0</Plugin-Requires>
+                <Plugin-Requires>1.1</Plugin-Requires>
                 <Multi-Release>true</Multi-Release>
               </manifestEntries>
             </archive>

@@ -16,6 +16,11 @@ public interface Change {
   /** Whether an earlier attempt or run may have left this record in the destination. */
   boolean mayExist();
 
+  /** Has nothing in it unless the target {@link Target#tracksRecords}. */
+  default Lineage lineage() {
+    return Lineage.NONE;
+  }
+
   /**
    * The mapped row as a compact JSON object in UTF-8; for a delete, the row as last seen. A null
    * clears its field. The array is shared, so do not change it.

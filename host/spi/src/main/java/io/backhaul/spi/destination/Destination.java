@@ -1,6 +1,7 @@
 package io.backhaul.spi.destination;
 
 import io.backhaul.spi.Settings;
+import java.util.List;
 import java.util.Map;
 
 /** One service and its credentials. Thread-safe, and holds nothing that needs closing. */
@@ -23,6 +24,24 @@ public interface Destination {
    * @throws io.backhaul.spi.SyncException if a run could not succeed
    */
   String check(Http http);
+
+  /**
+   * What a target's {@code object} can name, for the web UI. Empty if there is no such choice.
+   *
+   * @throws io.backhaul.spi.SyncException if the service will not say
+   */
+  default List<RemoteObject> objects(Http http) {
+    return List.of();
+  }
+
+  /**
+   * The fields of one of the {@link #objects}, for the web UI's mapper.
+   *
+   * @throws io.backhaul.spi.SyncException if there is no such object, or the service will not say
+   */
+  default List<RemoteField> fields(String object, Http http) {
+    return List.of();
+  }
 
   /**
    * Checks a connection's target, without contacting anything.

@@ -1,6 +1,7 @@
 package io.backhaul.spi.destination;
 
 import java.time.Duration;
+import java.util.Optional;
 
 /**
  * What became of a change. A code is the HTTP status or the service's own; a reason is in the
@@ -9,8 +10,21 @@ import java.time.Duration;
 public sealed interface Outcome {
   Outcome DELIVERED = new Delivered();
 
-  /** The destination confirmed it. Nothing else pays a debt. */
+  /** The destination confirmed it. */
   record Delivered() implements Outcome {}
+
+  /**
+   * Delivered, with what the host is to keep for later {@link Lineage}s.
+   *
+   * @param createdId the id of the record that was written or deleted, if this connection created
+   *     it, now or earlier
+   * @param formerRemains whether the service still holds another record under one of the change's
+   *     former values. The next run treats that one as a record whose row has left
+   */
+  record Tracked(Optional<String> createdId, boolean formerRemains) implements Outcome {}
+
+  /** Left alone on purpose, as the target's settings ask. Nothing more is owed. */
+  record Skipped(String reason) implements Outcome {}
 
   /** Refused and not applied, so this run will not send it again. */
   record Rejected(String code, String reason) implements Outcome {}

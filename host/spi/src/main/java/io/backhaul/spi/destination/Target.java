@@ -29,6 +29,32 @@ public interface Target {
     return Optional.empty();
   }
 
+  /** Whether match values that differ only in letter case or outer spaces name one record. */
+  default boolean ignoresCase() {
+    return false;
+  }
+
+  /**
+   * Whether the host keeps a {@link Lineage} for each record, from {@link Outcome.Tracked}. A row
+   * whose match value changes is then one update, rather than an insert and a delete. Needs {@link
+   * #matchOn}.
+   */
+  default boolean tracksRecords() {
+    return false;
+  }
+
+  /**
+   * Completes the target with what only the service knows, such as its account and fields, and
+   * changes nothing there. The host calls this before each run, dry run and check, and uses the
+   * result for all of it, starting with {@link #checkFields}.
+   *
+   * @param http tries again by itself while the service is busy or failing
+   * @throws io.backhaul.spi.SyncException if a run could not succeed
+   */
+  default Target open(Http http) {
+    return this;
+  }
+
   /**
    * Checks the target against the mapped fields, in whose names dots nest, without contacting
    * anything.
