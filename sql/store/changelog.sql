@@ -161,3 +161,32 @@ create table secret_key (
 alter table definition alter id type text collate "C";
 alter table run alter id type text collate "C";
 alter table account alter name type text collate "C";
+
+--changeset backhaul:7-monitoring
+-- The sums of a connection's ended runs, so that metrics need not read them all.
+create table run_total (
+  connection_id text   not null,
+  status        text   not null,
+  -- Runs, time and rows, as JSON.
+  total         text   not null,
+  primary key (connection_id, status)
+);
+
+-- The trouble that an alert last reported of a connection, until it has recovered.
+create table alert_state (
+  alert_id      text not null,
+  connection_id text not null,
+  event         text not null,
+  primary key (alert_id, connection_id)
+);
+
+-- Messages that an alert's receiver has yet to accept.
+create table alert_notice (
+  alert_id text    not null,
+  run_id   text    not null,
+  event    text    not null,
+  attempts integer not null,
+  -- No process tries it before then.
+  next_at  bigint  not null,
+  primary key (alert_id, run_id)
+);

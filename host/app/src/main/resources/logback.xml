@@ -1,12 +1,6 @@
 <configuration>
   <!-- Standard output carries only what a command prints, so that scripts can read it. -->
-  <appender name="stderr" class="ch.qos.logback.core.ConsoleAppender">
-    <target>System.err</target>
-    <encoder>
-      <charset>UTF-8</charset>
-      <pattern>%d{yyyy-MM-dd'T'HH:mm:ss.SSSX,UTC} %level %logger{0}: %msg%n</pattern>
-    </encoder>
-  </appender>
+  <include resource="logback-${backhaul.log:-text}.xml"/>
   <!-- A plugin that fails is listed with its reason, which needs no stack trace. -->
   <logger name="org.pf4j" level="OFF"/>
   <!-- It reports only a failure to start, which the command explains itself. -->

@@ -32,7 +32,7 @@ class ExamplesTest {
     try (Rig rig = new Rig()) {
       assertThat(rig.host().definitions().apply(example, ENVIRONMENT))
           .extracting(Saved::kind)
-          .containsExactlyInAnyOrder(Kind.values());
+          .containsExactlyInAnyOrder(Kind.SOURCE, Kind.DESTINATION, Kind.CONNECTION);
     }
   }
 }

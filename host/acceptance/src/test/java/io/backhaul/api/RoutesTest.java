@@ -66,6 +66,11 @@ class RoutesTest {
       admin        PUT /destinations/{id}
       admin        DELETE /destinations/{id}
       admin        POST /destinations/{id}/check
+      viewer       GET /metrics
+      admin        GET /alerts
+      admin        GET /alerts/{id}
+      admin        PUT /alerts/{id}
+      admin        DELETE /alerts/{id}
       viewer       GET /definitions
       editor       POST /definitions
       admin        POST /definitions/check

@@ -33,10 +33,21 @@ final class Served implements AutoCloseable {
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
-  final Rig rig = new Rig();
-  final Server server = start(rig, Map.of("BACKHAUL_ADMIN_TOKEN", ADMIN_TOKEN), line -> {});
-  final Client admin = bearer(ADMIN_TOKEN);
-  final Client anyone = new Client(server.url(), List.of());
+  final Rig rig;
+  final Server server;
+  final Client admin;
+  final Client anyone;
+
+  Served() {
+    this(new Rig());
+  }
+
+  Served(Rig rig) {
+    this.rig = rig;
+    server = start(rig, Map.of("BACKHAUL_ADMIN_TOKEN", ADMIN_TOKEN), line -> {});
+    admin = bearer(ADMIN_TOKEN);
+    anyone = new Client(server.url(), List.of());
+  }
 
   record Answer(int status, String text, HttpHeaders headers) {
     JsonObject json() {

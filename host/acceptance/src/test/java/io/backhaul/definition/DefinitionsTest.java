@@ -235,7 +235,7 @@ class DefinitionsTest {
     assertThat(definitions.yaml()).doesNotContain("hunter2").contains("$${HOME}");
     assertThat(apply(definitions.yaml())).containsExactly(UNCHANGED, UNCHANGED, UNCHANGED);
     assertThat(apply(definitions.yaml("app"))).containsExactly(UNCHANGED);
-    for (Kind kind : Kind.values()) {
+    for (Kind kind : List.of(Kind.SOURCE, Kind.DESTINATION, Kind.CONNECTION)) {
       String id = definitions.ids(kind).get(0);
       JsonObject masked = definitions.get(kind, id);
       assertThat(definitions.list(kind)).containsOnlyKeys(id).containsEntry(id, masked);

@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** Sources, destinations and connections. The definitions layer checks data access on a change. */
+/** The definitions of one kind. The definitions layer checks data access on a change. */
 final class DefinitionRoutes {
   private enum Format {
     JSON,
@@ -53,7 +53,7 @@ final class DefinitionRoutes {
         Route.get(all, list, "List " + kind.plural())
             .with(FORMAT)
             .sends(Map.of(Route.JSON, Schemas.page(shape), YAML, Schemas.TEXT), this::list),
-        Route.get(one, read, "Show a %s, with its secrets masked".formatted(kind.word()))
+        Route.get(one, read, "Show one %s, with its secrets masked".formatted(kind.word()))
             .with(FORMAT)
             .sends(Map.of(Route.JSON, shape, YAML, Schemas.TEXT), this::show),
         Route.put(
@@ -61,7 +61,7 @@ final class DefinitionRoutes {
                 write,
                 connection
                     ? "Create or replace a connection, given data access to its old and new source"
-                    : "Create or replace a " + kind.word())
+                    : "Create or replace one " + kind.word())
             .takes(shape)
             .status(200, 201)
             .sends(Map.of(Route.JSON, shape), this::put),
@@ -70,7 +70,8 @@ final class DefinitionRoutes {
                 .answers(
                     Deletion.class,
                     call -> new Deletion(host.states().delete(call.id(), call.caller())))
-            : Route.delete(one, write, "Delete a %s that no connection uses".formatted(kind.word()))
+            : Route.delete(
+                    one, write, "Delete one %s, unless a connection uses it".formatted(kind.word()))
                 .does(call -> host.definitions().by(call.caller()).delete(kind, call.id())));
   }
 
@@ -130,7 +131,7 @@ final class DefinitionRoutes {
     if (!caller.has(reader())) {
       return id -> false;
     }
-    if (kind == Kind.CONNECTION || caller.grant().connections().isEmpty()) {
+    if (kind == Kind.CONNECTION || kind == Kind.ALERT || caller.grant().connections().isEmpty()) {
       return caller::seesConnection;
     }
     return host.definitions().list(Kind.CONNECTION).entrySet().stream()
@@ -141,7 +142,11 @@ final class DefinitionRoutes {
   }
 
   private Role reader() {
-    return kind == Kind.CONNECTION ? Role.VIEWER : Role.EDITOR;
+    return switch (kind) {
+      case CONNECTION -> Role.VIEWER;
+      case SOURCE, DESTINATION -> Role.EDITOR;
+      case ALERT -> Role.ADMIN;
+    };
   }
 
   private static JsonObject withId(String id, JsonObject definition) {

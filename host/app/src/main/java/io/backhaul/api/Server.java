@@ -32,6 +32,7 @@ public final class Server implements AutoCloseable {
   private final Dispatcher dispatcher;
   private final Ticker housekeeping;
   private final Ticks ticks;
+  private final Ticker alerts;
 
   private Server(Host host, Optional<String> adminToken, String bind, int port) {
     this.bind = bind;
@@ -68,6 +69,7 @@ public final class Server implements AutoCloseable {
     dispatcher = Dispatcher.start(runner, host.runs());
     ticks = host.schedules().start();
     housekeeping = host.housekeeping().start();
+    alerts = host.alerts().start();
   }
 
   /**
@@ -123,6 +125,7 @@ public final class Server implements AutoCloseable {
     housekeeping.abandon();
     waiters.close();
     javalin.stop();
+    alerts.close();
   }
 
   List<Route> routes() {

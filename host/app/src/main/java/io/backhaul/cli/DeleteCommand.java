@@ -7,7 +7,10 @@ import picocli.CommandLine.Parameters;
 @Command(name = "delete", description = "Remove one definition, and a connection's state with it.")
 @SuppressWarnings("NullAway.Init")
 final class DeleteCommand extends BackendCommand {
-  @Parameters(index = "0", paramLabel = "KIND", description = "source, destination or connection.")
+  @Parameters(
+      index = "0",
+      paramLabel = "KIND",
+      description = "source, destination, connection or alert.")
   Kind kind;
 
   @Parameters(index = "1", paramLabel = "ID", description = "Its id.")

@@ -27,6 +27,7 @@ import java.util.function.Consumer;
 final class LocalBackend implements Backend {
   private final Host host;
   private final Caller user = Caller.commandLine();
+  private boolean ran;
 
   LocalBackend(Host host) {
     this.host = host;
@@ -81,6 +82,7 @@ final class LocalBackend implements Backend {
 
   @Override
   public Run finish(Run run) {
+    ran = true;
     return host.runner().drive(run);
   }
 
@@ -165,8 +167,12 @@ final class LocalBackend implements Backend {
     return host.audit().list(Optional.empty(), most);
   }
 
+  /** Alerts go last, so that a slow receiver holds up neither the run nor its output. */
   @Override
   public void close() {
+    if (ran) {
+      host.alerts().flush();
+    }
     host.close();
   }
 }

@@ -23,7 +23,6 @@ import java.util.Optional;
 import java.util.TimeZone;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.bridge.SLF4JBridgeHandler;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -101,8 +100,9 @@ public final class Main {
     TimeZone.setDefault(TimeZone.getTimeZone(ZoneOffset.UTC));
     System.setProperty("org.jooq.no-logo", "true");
     System.setProperty("org.jooq.no-tips", "true");
-    SLF4JBridgeHandler.removeHandlersForRootLogger();
-    SLF4JBridgeHandler.install();
+    if (!Logs.configure(System.getenv())) {
+      Signals.exit(ExitCode.BAD_USAGE);
+    }
     Signals.exit(
         run(
             System.getenv(),

@@ -25,7 +25,7 @@ final class RunCommand extends RunningCommand {
   @Override
   void prepare(Backend backend) {
     if (file != null) {
-      apply(backend, file, err());
+      apply(backend, file, remarks());
     }
   }
 

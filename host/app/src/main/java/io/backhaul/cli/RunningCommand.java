@@ -8,6 +8,8 @@ import io.backhaul.spi.SyncException;
 import io.backhaul.sync.Records;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -40,8 +42,8 @@ abstract class RunningCommand extends BackendCommand {
     }
     prepare(backend);
     Run run = complete(backend);
-    RunText.summary(run, backend.errors(run), json ? err() : out());
-    run.error().map(RunText::printable).ifPresent(err()::println);
+    RunText.summary(run, backend.errors(run), json ? remarks() : out());
+    run.error().map(RunText::printable).ifPresent((json ? remarks() : err())::println);
     try {
       if (export != null && (run.error().isEmpty() || run.counts().operations() > 0)) {
         export(backend, run, export);
@@ -54,6 +56,11 @@ abstract class RunningCommand extends BackendCommand {
     return exitCode(run);
   }
 
+  /** For people, so left out where standard error is a JSON log. */
+  final PrintWriter remarks() {
+    return Logs.json(environment()) ? new PrintWriter(Writer.nullWriter()) : err();
+  }
+
   /** Listens for a signal before the run is queued, so that none can leave it behind. */
   private Run complete(Backend backend) {
     CompletableFuture<Run> started = new CompletableFuture<>();
@@ -63,7 +70,7 @@ abstract class RunningCommand extends BackendCommand {
       Run queued = start(backend);
       started.complete(queued);
       try (ProgressDisplay progress =
-          new ProgressDisplay(() -> backend.latest(queued), err(), onTerminal())) {
+          new ProgressDisplay(() -> backend.latest(queued), remarks(), onTerminal())) {
         return backend.finish(queued);
       }
     }

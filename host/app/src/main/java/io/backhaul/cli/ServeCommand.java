@@ -16,6 +16,7 @@ final class ServeCommand extends HostCommand {
 
   @Override
   int run(Host host) {
+    Logs.showRuns();
     CompletableFuture<Integer> stopped = new CompletableFuture<>();
     try (Signals signals = Signals.handle(() -> stopped.complete(ExitCode.COMPLETED));
         Server server = Server.start(host, environment(), bind, port.number(), out()::println)) {

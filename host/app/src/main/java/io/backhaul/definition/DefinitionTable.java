@@ -34,6 +34,10 @@ final class DefinitionTable {
     return read(DSL.noCondition());
   }
 
+  Map<Name, Document> all(Kind kind) {
+    return read(DEFINITION.KIND.eq(kind.word()));
+  }
+
   Document get(Name name) {
     Document document = read(is(name)).get(name);
     if (document == null) {

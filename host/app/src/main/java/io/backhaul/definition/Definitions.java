@@ -64,6 +64,7 @@ public final class Definitions {
           case SOURCE -> Stream.of(type);
           case DESTINATION -> Stream.concat(Stream.of(type), DestinationKeys.SETTINGS.stream());
           case CONNECTION -> ConnectionKeys.settings(List.of()).stream();
+          case ALERT -> AlertKeys.SETTINGS.stream();
         };
     return Stream.concat(keys, Stream.of(Form.ENABLED)).toList();
   }
@@ -104,6 +105,7 @@ public final class Definitions {
           if (kind == Kind.CONNECTION) {
             new Timetable(sql).remove(id);
           }
+          new Outbox(sql).forget(name);
           author.deleted(sql, name);
           return name;
         });
@@ -179,6 +181,12 @@ public final class Definitions {
   public static String yaml(Kind kind, Map<String, JsonValue> byId) {
     return YamlWriter.write(
         Json.object().add(kind.plural(), Json.PROVIDER.createObjectBuilder(byId)).build());
+  }
+
+  public List<AlertDefinition> alerts() {
+    return table.all(Kind.ALERT).entrySet().stream()
+        .map(it -> AlertKeys.read(it.getKey().id(), it.getValue()))
+        .toList();
   }
 
   public SourceDefinition source(String id) {

@@ -37,9 +37,11 @@ record Document(JsonObject revealed, JsonObject masked) {
 
   /** Whether a connection cannot do without that definition. */
   boolean uses(Name other) {
-    return other.kind() == Kind.CONNECTION
-        ? leader().equals(Optional.of(other))
-        : reference(other.kind()).equals(other);
+    return switch (other.kind()) {
+      case SOURCE, DESTINATION -> reference(other.kind()).equals(other);
+      case CONNECTION -> leader().equals(Optional.of(other));
+      case ALERT -> false;
+    };
   }
 
   /** Stricter than equals: the order of keys and the spelling of numbers reach the payload. */

@@ -6,7 +6,8 @@ import java.util.Locale;
 public enum Kind {
   SOURCE,
   DESTINATION,
-  CONNECTION;
+  CONNECTION,
+  ALERT;
 
   public String word() {
     return name().toLowerCase(Locale.ROOT);

@@ -104,6 +104,7 @@ final class Revision {
         destinations.put(name.id(), destination);
         yield destination.document();
       }
+      case ALERT -> AlertKeys.review(place, before, id -> resolve(id, Kind.CONNECTION));
       case CONNECTION -> {
         reference(place, Kind.SOURCE);
         Optional<Review.OfDestination> destination =

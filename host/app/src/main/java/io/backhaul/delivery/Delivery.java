@@ -6,6 +6,7 @@ import io.backhaul.spi.destination.RunContext;
 import io.backhaul.spi.destination.Target;
 import io.backhaul.sync.OwedRow;
 import io.backhaul.sync.Stop;
+import io.backhaul.sync.Threads;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -104,8 +105,7 @@ public final class Delivery {
     int wanted =
         Math.min(job.client().definition.limits().concurrency(), couriers.size() + batches.size());
     while (couriers.size() < wanted) {
-      Thread courier = new Thread(this::carry, "courier-" + job.run().runId());
-      courier.setDaemon(true);
+      Thread courier = Threads.daemon("courier-" + job.run().runId(), this::carry);
       courier.setUncaughtExceptionHandler((thread, failure) -> job.stop().fail(failure));
       couriers.add(courier);
       courier.start();

@@ -31,8 +31,11 @@ public final class DestinationClient {
   final Wire wire;
   private final Redactor redactor;
   private final SignIns signIns;
+  private final RequestCounts requests;
 
-  DestinationClient(DestinationDefinition definition, Store store, Clock clock) {
+  DestinationClient(
+      DestinationDefinition definition, RequestCounts requests, Store store, Clock clock) {
+    this.requests = requests;
     this.definition = definition;
     throttle =
         new Throttle(
@@ -97,9 +100,11 @@ public final class DestinationClient {
     observer.sending();
     try {
       Response answer = wire.exchange(request, added, stop);
+      requests.answered(answer.status());
       observer.ended(added, Optional.of(answer), Optional.empty());
       return answer;
     } catch (NoAnswerException e) {
+      requests.unanswered();
       observer.ended(added, Optional.empty(), Optional.ofNullable(e.getMessage()));
       throw e;
     }

@@ -22,6 +22,7 @@ public final class DestinationClients implements AutoCloseable {
   private final Ticker sharing;
   private final Map<String, DestinationClient> newest = new HashMap<>();
   private final Map<DestinationClient, Integer> users = new HashMap<>();
+  private final Map<String, RequestCounts> requests = new HashMap<>();
 
   public DestinationClients(Store store, Clock clock) {
     this.store = store;
@@ -43,9 +44,13 @@ public final class DestinationClients implements AutoCloseable {
 
   /** Likewise for a definition that is not saved, which must not displace the stored one's. */
   public <T> T trying(DestinationDefinition draft, Function<DestinationClient, T> work) {
-    DestinationClient client = new DestinationClient(draft, store, clock);
+    DestinationClient client = new DestinationClient(draft, new RequestCounts(), store, clock);
     count(client, 1);
     return lend(client, work);
+  }
+
+  public synchronized RequestCounts requests(String destination) {
+    return requests.computeIfAbsent(destination, id -> new RequestCounts());
   }
 
   private <T> T lend(DestinationClient client, Function<DestinationClient, T> work) {
@@ -67,7 +72,7 @@ public final class DestinationClients implements AutoCloseable {
     DestinationClient client = newest.get(destination.id());
     if (client == null || !client.definition.digest().equals(destination.digest())) {
       DestinationClient replaced = client;
-      client = new DestinationClient(destination, store, clock);
+      client = new DestinationClient(destination, requests(destination.id()), store, clock);
       newest.put(destination.id(), client);
       if (replaced != null) {
         count(replaced, 0);

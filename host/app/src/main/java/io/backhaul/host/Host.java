@@ -6,6 +6,8 @@ import io.backhaul.definition.Definitions;
 import io.backhaul.delivery.DestinationClients;
 import io.backhaul.explain.Explanations;
 import io.backhaul.export.Exports;
+import io.backhaul.monitor.Alerts;
+import io.backhaul.monitor.Metrics;
 import io.backhaul.plugin.Plugins;
 import io.backhaul.run.Engine;
 import io.backhaul.run.Housekeeping;
@@ -32,6 +34,8 @@ public final class Host implements AutoCloseable {
   private final Lazy<Engine> engine;
   private final Lazy<Runner> runner;
   private final Lazy<Clock> clock;
+  private final Lazy<Metrics> metrics;
+  private final Lazy<Alerts> alerts;
 
   private Host(
       Home home, List<Path> pluginFolders, Map<String, String> environment, Clock machine) {
@@ -51,6 +55,8 @@ public final class Host implements AutoCloseable {
                     new DestinationClients(store(), clock()),
                     clock()));
     runner = new Lazy<>(() -> new Runner(engine.get(), runs()));
+    metrics = new Lazy<>(() -> new Metrics(engine.get()));
+    alerts = new Lazy<>(() -> new Alerts(store(), definitions(), runs(), clock(), environment));
   }
 
   /** Plugins come from the given folders only, so name the home's own among them. */
@@ -111,6 +117,14 @@ public final class Host implements AutoCloseable {
     return new Housekeeping(engine.get());
   }
 
+  public Metrics metrics() {
+    return metrics.get();
+  }
+
+  public Alerts alerts() {
+    return alerts.get();
+  }
+
   public Accounts accounts() {
     return new Accounts(store(), clock());
   }
@@ -123,6 +137,7 @@ public final class Host implements AutoCloseable {
   @Override
   public void close() {
     runner.ifOpened(Runner::close);
+    metrics.ifOpened(it -> it.close());
     engine.ifOpened(parts -> parts.clients().close());
     plugins.ifOpened(Plugins::close);
     store.ifOpened(Store::close);

@@ -2,7 +2,7 @@ package io.backhaul.run;
 
 import static io.backhaul.sql.store.Tables.RUN;
 
-import io.backhaul.definition.Timetable;
+import io.backhaul.definition.Definitions;
 import io.backhaul.spi.SyncException;
 import io.backhaul.sql.store.tables.records.RunRecord;
 import io.backhaul.store.Store;
@@ -26,10 +26,12 @@ final class Claim {
   final Progress progress;
   final boolean cancelRequested;
   private final Store store;
+  private final Definitions definitions;
   private final Condition ours;
 
-  private Claim(Store store, RunRecord row) {
-    this.store = store;
+  private Claim(Engine engine, RunRecord row) {
+    store = engine.store();
+    definitions = engine.definitions();
     run = Runs.read(row, store.now());
     progress = Runs.progress(row);
     cancelRequested = row.getCancelRequested();
@@ -46,7 +48,9 @@ final class Claim {
         .filter(row -> owner.equals(row.getOwner()) || orphaned(row, now));
   }
 
-  static Optional<Claim> take(Store store, String connection, String owner, Instant now) {
+  static Optional<Claim> take(Engine engine, String connection, String owner) {
+    Store store = engine.store();
+    Instant now = engine.clock().instant();
     return store
         .write(
             sql ->
@@ -62,7 +66,7 @@ final class Claim {
                                 .where(RUN.ID.eq(row.getId()))
                                 .returning()
                                 .fetchOptional()))
-        .map(row -> new Claim(store, row));
+        .map(row -> new Claim(engine, row));
   }
 
   /** Keeps other processes from taking the runs that this one is waiting to start. */
@@ -109,6 +113,7 @@ final class Claim {
     RunRecord changes = changes(Status.INTERRUPTED, latest);
     changes.setOwner(null);
     store.write(sql -> update(sql, changes));
+    RunLines.paused(run);
   }
 
   /** Ends the run, and does the other work in the same transaction. */
@@ -118,14 +123,16 @@ final class Claim {
     changes.setFinishedAt(at.toEpochMilli());
     // PostgreSQL refuses a NUL, which a service's answer may hold.
     changes.setError(error.map(text -> text.replace('\0', '\uFFFD')).orElse(null));
-    store.write(
-        sql -> {
-          also.accept(sql);
-          if (last.passed(status)) {
-            new Timetable(sql).passed(run.connection(), run.id());
-          }
-          return update(sql, changes);
-        });
+    Endings endings = new Endings(definitions);
+    RunLines.ended(
+        store.write(
+            sql -> {
+              also.accept(sql);
+              update(sql, changes);
+              Run ended = Runs.read(sql.fetchSingle(RUN, RUN.ID.eq(run.id())), store.now());
+              endings.record(sql, ended);
+              return ended;
+            }));
   }
 
   /** Writes in one transaction, if the run is still this process's. */

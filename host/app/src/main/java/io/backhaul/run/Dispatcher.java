@@ -1,5 +1,6 @@
 package io.backhaul.run;
 
+import io.backhaul.sync.Threads;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -86,8 +87,6 @@ public final class Dispatcher implements AutoCloseable {
   }
 
   private static void spawn(String name, Runnable work) {
-    Thread thread = new Thread(work, name);
-    thread.setDaemon(true);
-    thread.start();
+    Threads.daemon(name, work).start();
   }
 }

@@ -105,6 +105,7 @@ public final class Runner implements AutoCloseable {
           && Claim.next(engine.store().sql(), connection, owner, engine.store().now()).isPresent()
           && lease(connection, stop);
     } finally {
+      RunLines.leave();
       working.remove(connection);
       changed();
     }
@@ -223,7 +224,9 @@ public final class Runner implements AutoCloseable {
   }
 
   private Optional<Claim> claim(String connection) {
-    return Claim.take(engine.store(), connection, owner, engine.clock().instant());
+    Optional<Claim> claimed = Claim.take(engine, connection, owner);
+    claimed.ifPresent(claim -> RunLines.started(claim.run));
+    return claimed;
   }
 
   synchronized void changed() {

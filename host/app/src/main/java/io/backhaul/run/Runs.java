@@ -125,7 +125,9 @@ public final class Runs {
                   RUN.PROGRESS,
                   Records.write(progress(sql.fetchSingle(RUN, RUN.ID.eq(id))).end(now)))
               .where(RUN.ID.eq(id), RUN.FINISHED_AT.isNull(), RUN.STARTED_AT.isNull())
-              .execute();
+              .returning()
+              .fetchOptional()
+              .ifPresent(row -> new Totals(sql).add(read(row)));
           return sql.update(RUN)
               .set(RUN.CANCEL_REQUESTED, true)
               .where(RUN.ID.eq(id), RUN.FINISHED_AT.isNull())

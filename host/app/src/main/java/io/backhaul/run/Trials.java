@@ -172,6 +172,7 @@ public final class Trials {
               case DESTINATION ->
                   engine.clients().using(engine.definitions().destination(id), it -> it.check());
               case CONNECTION -> checkModel(id);
+              case ALERT -> "Its definition is valid. No message was sent.";
             });
   }
 

@@ -13,13 +13,7 @@ public final class Ticker implements AutoCloseable {
 
   public Ticker(String name, Consumer<Throwable> onFailure) {
     this.onFailure = onFailure;
-    thread =
-        Executors.newSingleThreadScheduledExecutor(
-            work -> {
-              Thread daemon = new Thread(work, name);
-              daemon.setDaemon(true);
-              return daemon;
-            });
+    thread = Executors.newSingleThreadScheduledExecutor(work -> Threads.daemon(name, work));
   }
 
   public Ticker once(Runnable work) {
