@@ -17,6 +17,7 @@
   <modules>
     <module>host/spi</module>
     <module>host/testkit</module>
+    <module>host/crm-fakes</module>
     <module>sql</module>
     <module>plugins</module>
     <module>host/app</module>
@@ -49,6 +50,11 @@
       <dependency>
         <groupId>io.backhaul</groupId>
         <artifactId>backhaul-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.backhaul</groupId>
+        <artifactId>backhaul-crm-fakes</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -14,6 +14,7 @@
   <modules>
     <module>source-postgres</module>
     <module>destination-http</module>
+    <module>destination-crm</module>
   </modules>
 
   <dependencies>

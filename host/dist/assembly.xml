@@ -26,6 +26,10 @@
       <source>../../plugins/destination-http/target/destination-http-${project.version}.jar</source>
       <outputDirectory>plugins</outputDirectory>
     </file>
+    <file>
+      <source>../../plugins/destination-crm/target/destination-crm-${project.version}.jar</source>
+      <outputDirectory>plugins</outputDirectory>
+    </file>
   </files>
   <dependencySets>
     <dependencySet>

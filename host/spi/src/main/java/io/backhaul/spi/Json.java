@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import jakarta.json.JsonArrayBuilder;
 import jakarta.json.JsonBuilderFactory;
 import jakarta.json.JsonException;
+import jakarta.json.JsonObject;
 import jakarta.json.JsonObjectBuilder;
+import jakarta.json.JsonString;
 import jakarta.json.JsonValue;
 import jakarta.json.JsonWriter;
 import jakarta.json.JsonWriterFactory;
@@ -52,6 +54,23 @@ public final class Json {
       writer.write(value);
     }
     return text.toString();
+  }
+
+  /** A string's characters, nothing for null, and the JSON of anything else. */
+  public static String text(JsonValue value) {
+    return switch (value.getValueType()) {
+      case STRING -> ((JsonString) value).getString();
+      case NULL -> "";
+      case OBJECT, ARRAY -> write(value);
+      default -> value.toString();
+    };
+  }
+
+  /** The {@link #text} of a member. Empty if there is none, or this is no object. */
+  public static String text(JsonValue within, String name) {
+    return within instanceof JsonObject object
+        ? text(object.getOrDefault(name, JsonValue.NULL))
+        : "";
   }
 
   /** Reads UTF-8, and fails as {@link #parse(String)} does. */

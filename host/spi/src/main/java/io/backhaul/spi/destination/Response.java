@@ -2,6 +2,9 @@ package io.backhaul.spi.destination;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.backhaul.spi.Json;
+import jakarta.json.JsonException;
+import jakarta.json.JsonValue;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
@@ -28,5 +31,18 @@ public record Response(
 
   public String text() {
     return new String(body, UTF_8);
+  }
+
+  /** Empty unless the whole body arrived and is one JSON value. */
+  public Optional<JsonValue> json() {
+    if (truncated) {
+      return Optional.empty();
+    }
+    String text = text();
+    try {
+      return Optional.of(Json.parse(text.startsWith("\uFEFF") ? text.substring(1) : text));
+    } catch (JsonException notJson) {
+      return Optional.empty();
+    }
   }
 }

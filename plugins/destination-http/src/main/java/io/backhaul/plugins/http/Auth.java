@@ -2,6 +2,7 @@ package io.backhaul.plugins.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.backhaul.spi.Mistakes;
 import io.backhaul.spi.Setting;
 import io.backhaul.spi.Settings;
 import io.backhaul.spi.destination.Credentials;

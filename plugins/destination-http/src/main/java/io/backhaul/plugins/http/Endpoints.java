@@ -1,5 +1,6 @@
 package io.backhaul.plugins.http;
 
+import io.backhaul.spi.Mistakes;
 import io.backhaul.spi.Settings;
 import io.backhaul.spi.destination.Operation;
 import java.util.EnumMap;
@@ -72,11 +73,11 @@ final class Endpoints {
         Stream.concat(url.placeholders().stream(), headers.placeholders().stream()).toList();
     for (Placeholder placeholder : outside) {
       if (placeholder.wholeBatch() || placeholder.kind() == Placeholder.Kind.ROW) {
-        mistakes.add(placeholder, "can stand only in a body");
+        placeholder.report("can stand only in a body", mistakes);
       } else if (batched && placeholder.perRow()) {
-        mistakes.add(
-            placeholder,
-            "differs from row to row, but with batch_size a request carries many. Remove one of them");
+        placeholder.report(
+            "differs from row to row, but with batch_size a request carries many. Remove one of them",
+            mistakes);
       }
     }
     if (deletes

@@ -1,9 +1,7 @@
 package io.backhaul.plugins.http;
 
-import io.backhaul.spi.Json;
 import jakarta.json.JsonArray;
 import jakarta.json.JsonObject;
-import jakarta.json.JsonString;
 import jakarta.json.JsonValue;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -27,16 +25,6 @@ final class Fields {
       }
     }
     return JsonValue.NULL;
-  }
-
-  /** A string's characters, nothing for null, and the JSON of anything else. */
-  static String text(JsonValue value) {
-    return switch (value.getValueType()) {
-      case STRING -> ((JsonString) value).getString();
-      case NULL -> "";
-      case OBJECT, ARRAY -> Json.write(value);
-      default -> value.toString();
-    };
   }
 
   static boolean isNull(JsonValue value) {

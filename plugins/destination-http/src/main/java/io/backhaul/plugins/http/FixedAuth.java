@@ -1,5 +1,6 @@
 package io.backhaul.plugins.http;
 
+import io.backhaul.spi.Mistakes;
 import io.backhaul.spi.Secret;
 import io.backhaul.spi.Settings;
 import io.backhaul.spi.destination.Credentials;

@@ -2,6 +2,8 @@ package io.backhaul.plugins.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.backhaul.spi.Json;
+import io.backhaul.spi.destination.Percent;
 import jakarta.json.JsonArray;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonStructure;
@@ -39,7 +41,7 @@ final class Form {
         add(name + "[" + at + "]", array.get(at), form);
       }
     } else {
-      String text = value instanceof JsonStructure ? "" : Fields.text(value);
+      String text = value instanceof JsonStructure ? "" : Json.text(value);
       if (form.add(Percent.encode(name) + "=" + Percent.encode(text)).length() > MAX_BYTES) {
         throw new UnfitRowException("As a form, the row is larger than 32 MB");
       }

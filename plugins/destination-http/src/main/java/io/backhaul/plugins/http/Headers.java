@@ -1,5 +1,6 @@
 package io.backhaul.plugins.http;
 
+import io.backhaul.spi.Mistakes;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

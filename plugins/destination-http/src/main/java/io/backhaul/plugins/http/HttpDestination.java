@@ -1,5 +1,6 @@
 package io.backhaul.plugins.http;
 
+import io.backhaul.spi.Mistakes;
 import io.backhaul.spi.Secret;
 import io.backhaul.spi.Settings;
 import io.backhaul.spi.SyncException;
@@ -28,7 +29,7 @@ final class HttpDestination implements Destination {
             .optionalText("check_path")
             .map(path -> new UrlTemplate(service.base(), path, false, mistakes.at("check_path")));
     for (Placeholder placeholder : check.map(UrlTemplate::placeholders).orElse(List.of())) {
-      mistakes.add(placeholder, "has no value here, as a check sends no row");
+      placeholder.report("has no value here, as a check sends no row", mistakes);
     }
     mistakes.throwIfAny();
     this.checkUrl = check.flatMap(UrlTemplate::constant);

@@ -1,5 +1,6 @@
 package io.backhaul.plugins.http;
 
+import io.backhaul.spi.Mistakes;
 import io.backhaul.spi.Settings;
 import io.backhaul.spi.destination.Change;
 import io.backhaul.spi.destination.Http;
@@ -93,7 +94,7 @@ final class HttpTarget implements Target {
             placeholder ->
                 placeholder.kind() == Placeholder.Kind.FIELD
                     && !reaches(placeholder.field(), names))
-        .forEach(placeholder -> mistakes.add(placeholder, unmapped));
+        .forEach(placeholder -> placeholder.report(unmapped, mistakes));
     matchOn
         .filter(name -> !names.contains(name))
         .ifPresent(name -> mistakes.at("match_on").add("'" + name + "' " + unmapped));

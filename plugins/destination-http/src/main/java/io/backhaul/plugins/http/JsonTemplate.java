@@ -3,6 +3,7 @@ package io.backhaul.plugins.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.backhaul.spi.Json;
+import io.backhaul.spi.Mistakes;
 import io.backhaul.spi.source.JsonBuffer;
 import jakarta.json.JsonArray;
 import jakarta.json.JsonObject;

@@ -1,5 +1,6 @@
 package io.backhaul.plugins.http;
 
+import io.backhaul.spi.Mistakes;
 import java.util.Optional;
 
 /**
@@ -30,6 +31,11 @@ record Placeholder(Kind kind, String name, String setting) {
               name.startsWith(FIELD_PREFIX) && !name.equals(FIELD_PREFIX) ? Kind.FIELD : null;
         };
     return Optional.ofNullable(kind).map(known -> new Placeholder(known, name, setting));
+  }
+
+  /** Adds a mistake where the placeholder stands. */
+  void report(String problem, Mistakes mistakes) {
+    mistakes.addAt(setting, this + " " + problem);
   }
 
   String field() {

@@ -1,5 +1,7 @@
 package io.backhaul.plugins.http;
 
+import io.backhaul.spi.Json;
+import io.backhaul.spi.Mistakes;
 import io.backhaul.spi.Setting;
 import io.backhaul.spi.Settings;
 import io.backhaul.spi.destination.Change;
@@ -139,7 +141,7 @@ final class RowErrors {
                 Answers.unconfirmed(
                     answer,
                     "The answer has an error that row_errors matches to no row: "
-                        + Fields.text(entry)));
+                        + Json.text(entry)));
     IdentityHashMap<Change, Outcome> outcomes = new IdentityHashMap<>();
     for (Map.Entry<String, List<Change>> rows : named.entrySet()) {
       Outcome outcome = byEntry.getOrDefault(rows.getKey(), unmentioned);
@@ -164,7 +166,8 @@ final class RowErrors {
     if (answer.body().length == 0 && !answer.truncated()) {
       return Optional.of(List.of());
     }
-    return Answers.json(answer)
+    return answer
+        .json()
         .filter(
             content ->
                 content instanceof JsonObject || (content instanceof JsonArray && path.equals(".")))
@@ -176,7 +179,7 @@ final class RowErrors {
     if (found instanceof JsonArray array) {
       return array;
     }
-    return Set.of("", "{}", "false").contains(Fields.text(found)) ? List.of() : List.of(found);
+    return Set.of("", "{}", "false").contains(Json.text(found)) ? List.of() : List.of(found);
   }
 
   private Map<String, List<Change>> byName(List<Change> sent) {
@@ -186,7 +189,7 @@ final class RowErrors {
       String name =
           byIndex
               ? Integer.toString(at + firstIndex)
-              : field.map(it -> Fields.text(Fields.find(change.row(), it))).orElseGet(change::key);
+              : field.map(it -> Json.text(Fields.find(change.row(), it))).orElseGet(change::key);
       named.computeIfAbsent(name, absent -> new ArrayList<>()).add(change);
     }
     return named;
@@ -200,11 +203,11 @@ final class RowErrors {
     String reason = text(entry, message);
     return new Outcome.Rejected(
         ownCode.isEmpty() ? Integer.toString(answer.status()) : ownCode,
-        reason.isEmpty() ? Fields.text(entry) : reason);
+        reason.isEmpty() ? Json.text(entry) : reason);
   }
 
   private static String text(JsonValue entry, Optional<String> name) {
-    return name.map(it -> Fields.text(Fields.find(entry, it))).orElse("");
+    return name.map(it -> Json.text(Fields.find(entry, it))).orElse("");
   }
 
   private static Optional<String> name(Settings settings, String key) {

@@ -3,6 +3,7 @@ package io.backhaul.plugins.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.backhaul.spi.Json;
+import io.backhaul.spi.Mistakes;
 import io.backhaul.spi.destination.Change;
 import io.backhaul.spi.destination.RunContext;
 import io.backhaul.spi.source.JsonBuffer;
@@ -66,14 +67,14 @@ final class SegmentEvents implements Body {
     JsonObjectBuilder event = Json.object().add("type", type);
     addIdentity(change, fields, event);
     if (track) {
-      String name = eventName.orElseGet(() -> Fields.text(take(fields, "event")));
+      String name = eventName.orElseGet(() -> Json.text(take(fields, "event")));
       if (name.isBlank()) {
         throw new UnfitRowException(
             "The field event is null or empty, and a track event needs a name");
       }
       event.add("event", name);
     }
-    String timestamp = Fields.text(take(fields, "timestamp"));
+    String timestamp = Json.text(take(fields, "timestamp"));
     event.add("timestamp", timestamp.isEmpty() ? run.startedAt().toString() : timestamp);
     event.add("messageId", run.runId() + "-" + change.position());
     for (String name : List.of("context", "integrations")) {
@@ -145,7 +146,7 @@ final class SegmentEvents implements Body {
     return spellings.stream()
         .filter(fields::containsKey)
         .findFirst()
-        .map(name -> Fields.text(take(fields, name)));
+        .map(name -> Json.text(take(fields, name)));
   }
 
   private static JsonObject takeObject(Map<String, JsonValue> fields, String name) {

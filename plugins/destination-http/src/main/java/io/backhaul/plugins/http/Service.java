@@ -1,8 +1,10 @@
 package io.backhaul.plugins.http;
 
+import io.backhaul.spi.Mistakes;
 import io.backhaul.spi.Secret;
 import io.backhaul.spi.Setting;
 import io.backhaul.spi.Settings;
+import io.backhaul.spi.destination.Address;
 import java.util.Map;
 
 /**

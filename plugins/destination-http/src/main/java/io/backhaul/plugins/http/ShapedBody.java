@@ -1,6 +1,7 @@
 package io.backhaul.plugins.http;
 
 import io.backhaul.spi.Json;
+import io.backhaul.spi.Mistakes;
 import io.backhaul.spi.Settings;
 import io.backhaul.spi.destination.Change;
 import io.backhaul.spi.destination.RunContext;
@@ -36,7 +37,7 @@ record ShapedBody(@Nullable JsonTemplate shape, @Nullable JsonTemplate wrapper, 
     }
     refuse(body, Placeholder::wholeBatch, "needs batch_size. For one row, use {{ row }}", mistakes);
     JsonValue typed = body == null ? JsonValue.EMPTY_JSON_OBJECT : endpoint.json("body");
-    if (Fields.text(typed).isEmpty()) {
+    if (Json.text(typed).isEmpty()) {
       return new ShapedBody(null, null, Encoding.NONE);
     }
     if (form && !(typed instanceof JsonObject)) {
@@ -116,7 +117,7 @@ record ShapedBody(@Nullable JsonTemplate shape, @Nullable JsonTemplate wrapper, 
     if (template != null) {
       template.placeholders().stream()
           .filter(kind)
-          .forEach(placeholder -> mistakes.add(placeholder, problem));
+          .forEach(placeholder -> placeholder.report(problem, mistakes));
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.backhaul.plugins.http;
 
+import io.backhaul.spi.Mistakes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,5 +1,8 @@
 package io.backhaul.plugins.http;
 
+import io.backhaul.spi.Mistakes;
+import io.backhaul.spi.destination.Address;
+import io.backhaul.spi.destination.Percent;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,9 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A path and query below the base address, which no value can lead out of or reshape. */
 final class UrlTemplate {
-  /** Servers differ in whether they decode a slash, or drop ;parameters, before resolving dots. */
-  private static final Pattern DOT_SEGMENT =
-      Pattern.compile("(?i)(/|%2F|%5C)(\\.|%2E){1,2}($|/|%2F|%5C|;|%3B)");
 
   private static final Pattern ABSOLUTE = Pattern.compile("(?i)^https?:");
 
@@ -33,7 +33,7 @@ final class UrlTemplate {
     }
     boolean atBase = text.isEmpty() || text.startsWith("?");
     Template whole = Template.parse(atBase || text.startsWith("/") ? text : "/" + text, mistakes);
-    checkFixedText(whole.fill(placeholder -> "x"), mistakes);
+    Address.checkFixedText(whole.fill(placeholder -> "x"), mistakes);
 
     List<String> literals = whole.literals().stream().map(Percent::encodeIllegal).toList();
     List<Placeholder> placeholders = whole.placeholders();
@@ -55,19 +55,6 @@ final class UrlTemplate {
     this.constant = placeholders.isEmpty() ? URI.create(prefix + shared) : null;
   }
 
-  static void checkFixedText(String pathAndQuery, Mistakes mistakes) {
-    if (pathAndQuery.contains("#")) {
-      mistakes.add("must not hold #, as nothing after it is sent. Write %23 for the character");
-    }
-    if (pathAndQuery.contains("{") || pathAndQuery.contains("}")) {
-      mistakes.add(
-          "has a brace that is not part of a placeholder. A target's path takes ones such as {{ key }}");
-    }
-    if (DOT_SEGMENT.matcher(Percent.encodeIllegal(pathAndQuery).split("\\?", 2)[0]).find()) {
-      mistakes.add("must not have . or .. as a segment");
-    }
-  }
-
   List<Placeholder> placeholders() {
     return Stream.concat(path.placeholders().stream(), query.placeholders().stream()).toList();
   }
@@ -82,12 +69,12 @@ final class UrlTemplate {
       return constant;
     }
     String filled = path.fill(placeholder -> encode(placeholder, values, true));
-    if (DOT_SEGMENT.matcher(filled).find()) {
+    if (Address.DOT_SEGMENT.matcher(filled).find()) {
       Placeholder dotted =
           path.placeholders().stream()
               .filter(
                   placeholder ->
-                      DOT_SEGMENT.matcher("/" + encode(placeholder, values, true)).find())
+                      Address.DOT_SEGMENT.matcher("/" + encode(placeholder, values, true)).find())
               .findFirst()
               .orElse(path.placeholders().get(0));
       throw new UnfitRowException(

@@ -2,6 +2,7 @@ package io.backhaul.plugins.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.backhaul.spi.Json;
 import io.backhaul.spi.destination.Change;
 import io.backhaul.spi.destination.Operation;
 import io.backhaul.spi.source.JsonBuffer;
@@ -33,7 +34,7 @@ final class Values {
     return switch (placeholder.kind()) {
       case KEY -> change.key();
       case OPERATION -> operation.word();
-      case FIELD -> Fields.text(field(placeholder));
+      case FIELD -> Json.text(field(placeholder));
       case ROW, ROWS -> new String(content, UTF_8);
     };
   }

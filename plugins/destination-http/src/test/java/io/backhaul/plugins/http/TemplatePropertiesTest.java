@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import io.backhaul.spi.InvalidSettingsException;
 import io.backhaul.spi.InvalidSettingsException.Mistake;
 import io.backhaul.spi.Json;
+import io.backhaul.spi.Mistakes;
+import io.backhaul.spi.destination.Address;
 import io.backhaul.spi.destination.Request;
 import io.backhaul.spi.destination.Target;
 import java.net.URI;

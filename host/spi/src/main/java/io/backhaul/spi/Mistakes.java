@@ -1,16 +1,15 @@
-package io.backhaul.plugins.http;
+package io.backhaul.spi;
 
-import io.backhaul.spi.InvalidSettingsException;
 import io.backhaul.spi.InvalidSettingsException.Mistake;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Collects the mistakes in some settings, so that the user sees them all at once. */
-final class Mistakes {
+public final class Mistakes {
   private final String key;
   private final List<Mistake> found;
 
-  Mistakes() {
+  public Mistakes() {
     this("", new ArrayList<>());
   }
 
@@ -20,28 +19,28 @@ final class Mistakes {
   }
 
   /** The same collection, seen from a key further in. */
-  Mistakes at(String name) {
+  public Mistakes at(String name) {
     return new Mistakes(key.isEmpty() ? name : key + "." + name, found);
   }
 
-  Mistakes at(int index) {
+  public Mistakes at(int index) {
     return new Mistakes(key + "[" + index + "]", found);
   }
 
-  String key() {
+  public String key() {
     return key;
   }
 
-  void add(String message) {
+  public void add(String message) {
     found.add(new Mistake(key, message));
   }
 
-  /** Adds it where the placeholder stands. */
-  void add(Placeholder placeholder, String problem) {
-    found.add(new Mistake(placeholder.setting(), placeholder + " " + problem));
+  /** Adds one at a key that {@link #key} gave, wherever this view stands. */
+  public void addAt(String wholeKey, String message) {
+    found.add(new Mistake(wholeKey, message));
   }
 
-  void throwIfAny() {
+  public void throwIfAny() {
     if (!found.isEmpty()) {
       throw new InvalidSettingsException(found.stream().distinct().toList());
     }

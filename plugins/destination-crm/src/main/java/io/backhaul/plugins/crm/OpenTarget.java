@@ -1,0 +1,61 @@
+package io.backhaul.plugins.crm;
+
+import io.backhaul.spi.destination.Change;
+import io.backhaul.spi.destination.Http;
+import io.backhaul.spi.destination.Outcomes;
+import io.backhaul.spi.destination.Request;
+import io.backhaul.spi.destination.RunContext;
+import java.util.List;
+import java.util.Map;
+
+/** A target whose account and fields are known, for one run. */
+final class OpenTarget extends CrmTarget {
+  private final Crm.Account account;
+  private final Mapping mapping;
+  private final Records records;
+  private final Quota quota;
+
+  OpenTarget(CrmTarget target, Crm.Account account, Mapping mapping, Records records, Quota quota) {
+    super(target);
+    this.account = account;
+    this.mapping = mapping;
+    this.records = records;
+    this.quota = quota;
+  }
+
+  @Override
+  public Map<String, String> identity() {
+    return Map.of("account", account.id(), "object", mapping.schema.name());
+  }
+
+  @Override
+  public int batchRows() {
+    return records.batchRows();
+  }
+
+  @Override
+  public boolean ignoresCase() {
+    return mapping.requireMatch().is(Field.Trait.IGNORES_CASE);
+  }
+
+  @Override
+  public void checkFields(List<List<String>> fields) {
+    mapping.check(fields);
+  }
+
+  @Override
+  public List<Request> preview(List<Change> batch, RunContext run) {
+    return new Attempt(crm.name(), rules, mapping, records, batch).preview();
+  }
+
+  @Override
+  public Outcomes write(List<Change> batch, Http http, RunContext run) {
+    quota.check();
+    try {
+      return new Attempt(crm.name(), rules, mapping, records, batch)
+          .send(quota.watching(http), run);
+    } catch (CallFailedException failed) {
+      return failed.outcomes();
+    }
+  }
+}
