@@ -135,7 +135,7 @@ class DefinitionsTest {
     assertThat(connection.mapping())
         .map(Object::toString)
         .containsExactly(
-            "FromColumn[path=[traits, year], column=2024]",
+            "FromColumn[path=[traits, year], column=2024, skipNulls=false]",
             "Constant[path=[rate], value=0.00000001]");
     assertThat(connection.maxRejected()).isEqualTo(new Tolerance(new BigDecimal("0.5"), true));
     assertThat(connection.deleteGuard().smallPercent()).isEqualTo(80);

@@ -7,7 +7,7 @@ import java.util.List;
 public sealed interface MappedField {
   List<String> path();
 
-  record FromColumn(List<String> path, String column) implements MappedField {}
+  record FromColumn(List<String> path, String column, boolean skipNulls) implements MappedField {}
 
   record Constant(List<String> path, JsonValue value) implements MappedField {}
 }

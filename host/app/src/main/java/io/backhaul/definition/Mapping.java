@@ -11,6 +11,9 @@ import java.util.Set;
 final class Mapping {
   static final int MAX_FIELDS = 1000;
 
+  private static final String COLUMN = "column";
+  private static final String SKIP_NULLS = "skip_nulls";
+
   private Mapping() {}
 
   /** Empty if a mistake was reported. */
@@ -62,11 +65,30 @@ final class Mapping {
           new MappedField.Constant(path, constant.getOrDefault("value", JsonValue.NULL)));
     }
     if (place.node() instanceof Node.Scalar column && !place.word().isEmpty()) {
-      return Optional.of(new MappedField.FromColumn(path, column.text()));
+      return Optional.of(new MappedField.FromColumn(path, column.text(), false));
+    }
+    if (from instanceof JsonObject options
+        && options.containsKey(COLUMN)
+        && Set.of(COLUMN, SKIP_NULLS).containsAll(options.keySet())) {
+      return column(path, options, place);
     }
     place.report(
-        "Expected a column name, or a constant as {value: ...}. To nest fields, join their names"
-            + " with dots.");
+        "Expected a column name, or a constant as {value: ...}, or {column: ..., skip_nulls: true}."
+            + " To nest fields, join their names with dots.");
     return Optional.empty();
+  }
+
+  private static Optional<MappedField> column(List<String> path, JsonObject options, Place place) {
+    Place name = place.child(COLUMN);
+    if (!(name.node() instanceof Node.Scalar column) || name.word().isEmpty()) {
+      name.report("Expected a column name.");
+      return Optional.empty();
+    }
+    String skip = options.containsKey(SKIP_NULLS) ? place.child(SKIP_NULLS).word() : "false";
+    if (!skip.equalsIgnoreCase("true") && !skip.equalsIgnoreCase("false")) {
+      place.child(SKIP_NULLS).report("Expected true or false.");
+      return Optional.empty();
+    }
+    return Optional.of(new MappedField.FromColumn(path, column.text(), Boolean.parseBoolean(skip)));
   }
 }

@@ -7,4 +7,8 @@ public record Pipeline(
     ConnectionDefinition connection,
     SourceDefinition source,
     DestinationDefinition destination,
-    Target target) {}
+    Target target) {
+  public Pipeline with(Target opened) {
+    return new Pipeline(connection, source, destination, opened);
+  }
+}

@@ -8,7 +8,9 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import io.backhaul.spi.SyncException;
 import io.backhaul.spi.destination.Operation;
 import io.backhaul.sync.OwedRow;
+import io.backhaul.sync.Records;
 import io.backhaul.sync.Stop;
+import io.backhaul.sync.Trail;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -111,6 +113,7 @@ final class Backlog implements AutoCloseable {
         out.writeBoolean(row.mayExist());
         out.writeByte(row.trouble().ordinal());
         writeBytes(out, row.json());
+        writeBytes(out, row.trail().map(Records::write).orElse("").getBytes(UTF_8));
       }
     }
     out.flush();
@@ -133,11 +136,18 @@ final class Backlog implements AutoCloseable {
                 operation,
                 in.readBoolean(),
                 troubles[in.readByte()],
-                readBytes(in)));
+                readBytes(in),
+                trail(readBytes(in))));
       }
       batches.add(batch);
     }
     return batches;
+  }
+
+  private static Optional<Trail> trail(byte[] json) {
+    return json.length == 0
+        ? Optional.empty()
+        : Optional.of(Records.read(new String(json, UTF_8), Trail.class));
   }
 
   private FileChannel file() throws IOException {

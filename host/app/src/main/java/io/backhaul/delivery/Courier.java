@@ -6,6 +6,7 @@ import io.backhaul.spi.SyncException;
 import io.backhaul.spi.destination.Outcome;
 import io.backhaul.spi.destination.Outcomes;
 import io.backhaul.sync.OwedRow;
+import io.backhaul.sync.Receipt;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -14,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Makes attempts at batches, and decides from each result what happens to the rows next. */
 final class Courier {
@@ -91,27 +93,46 @@ final class Courier {
   private static boolean failsRows(Outcomes outcomes, Batch batch) {
     if (outcomes instanceof Outcomes.Each each) {
       return batch.rows.stream()
-          .anyMatch(row -> !Outcome.DELIVERED.equals(each.outcomes().get(row)));
+          .anyMatch(row -> !confirms(each.outcomes().getOrDefault(row, UNMENTIONED)));
     }
-    return outcomes instanceof Outcomes.All all
-        ? !Outcome.DELIVERED.equals(all.outcome())
-        : batch.rows.size() == 1;
+    return outcomes instanceof Outcomes.All all ? !confirms(all.outcome()) : batch.rows.size() == 1;
+  }
+
+  private static boolean confirms(Outcome outcome) {
+    return outcome instanceof Outcome.Delivered || outcome instanceof Outcome.Tracked;
+  }
+
+  private void deliver(List<OwedRow> rows, Function<OwedRow, Outcome> outcomes) {
+    List<Receipt> receipts = new ArrayList<>();
+    for (OwedRow row : rows) {
+      if (outcomes.apply(row) instanceof Outcome.Tracked tracked) {
+        row.receipt(tracked).ifPresent(receipts::add);
+      }
+    }
+    job.outcomes().delivered(rows, receipts);
+    health.delivered(rows.size());
   }
 
   private void settleEach(Batch batch, Map<?, Outcome> outcomes) {
+    List<OwedRow> confirmed = new ArrayList<>();
     Map<Outcome, List<OwedRow>> groups = new LinkedHashMap<>();
-    groups.put(Outcome.DELIVERED, new ArrayList<>());
+
     for (OwedRow row : batch.rows) {
       Outcome outcome = outcomes.getOrDefault(row, UNMENTIONED);
-      groups.computeIfAbsent(outcome, unused -> new ArrayList<>()).add(row);
+      (confirms(outcome) ? confirmed : groups.computeIfAbsent(outcome, unused -> new ArrayList<>()))
+          .add(row);
     }
-    groups.values().removeIf(List::isEmpty);
+    if (!confirmed.isEmpty()) {
+      deliver(confirmed, row -> outcomes.getOrDefault(row, UNMENTIONED));
+    }
     groups.forEach((outcome, rows) -> settle(batch.part(rows), outcome, true));
   }
 
   private void settle(Batch batch, Outcome outcome, boolean judged) {
-    if (outcome instanceof Outcome.Delivered) {
-      job.outcomes().delivered(batch.rows);
+    if (confirms(outcome)) {
+      deliver(batch.rows, row -> outcome);
+    } else if (outcome instanceof Outcome.Skipped skipped) {
+      failures.skipped(batch.rows, skipped.reason());
       health.delivered(batch.rows.size());
     } else if (outcome instanceof Outcome.Rejected rejected) {
       reject(batch, judged, rejected.code(), rejected.reason());

@@ -1,14 +1,20 @@
 package io.backhaul.delivery;
 
 import io.backhaul.definition.DestinationDefinition;
+import io.backhaul.definition.DestinationDefinition.Limits;
+import io.backhaul.definition.Pipeline;
 import io.backhaul.spi.SyncException;
+import io.backhaul.spi.destination.Http;
 import io.backhaul.spi.destination.Request;
 import io.backhaul.spi.destination.Response;
 import io.backhaul.store.Store;
 import io.backhaul.sync.Stop;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** One destination's connections, credentials and limits, shared by all that send to it. */
 public final class DestinationClient {
@@ -55,9 +61,49 @@ public final class DestinationClient {
   /** Asks the plugin to try the address and the credentials. */
   public String check() {
     Stop stop = new Stop();
+    return redactor.reason(
+        redacting(
+            () ->
+                definition
+                    .service()
+                    .check(request -> send(request, Map.of(), Observer.NONE, stop))));
+  }
+
+  /** The same connection, with what only the service knows of its target. */
+  public Pipeline open(Pipeline pipeline, Stop stop) {
+    return pipeline.with(ask(pipeline.target()::open, stop));
+  }
+
+  /** Lends a client for requests that change nothing, which it can therefore try again. */
+  public <T> T ask(Function<Http, T> question, Stop stop) {
+    return redacting(() -> question.apply(request -> persist(request, stop)));
+  }
+
+  private Response persist(Request request, Stop stop) {
+    Limits limits = definition.limits();
+    for (int attempt = 1; ; attempt++) {
+      boolean last = attempt == limits.maxAttempts();
+      Duration asked;
+      try {
+        Response answer = send(request, Map.of(), Observer.NONE, stop);
+        asked = answer.retryAfter();
+        boolean passing = answer.status() == 429 || answer.status() >= 500;
+        if (last || !passing || asked.compareTo(limits.maxWait()) > 0) {
+          return answer;
+        }
+      } catch (NoAnswerException e) {
+        if (last) {
+          throw e;
+        }
+        asked = Backoff.pause(limits, e.asked);
+      }
+      stop.sleep(Math.max(asked.toNanos(), Backoff.after(limits, attempt).toNanos()));
+    }
+  }
+
+  private <T> T redacting(Supplier<T> work) {
     try {
-      return redactor.reason(
-          definition.service().check(request -> send(request, Map.of(), Observer.NONE, stop)));
+      return work.get();
     } catch (SyncException e) {
       throw new SyncException(redactor.reason(String.valueOf(e.getMessage())), e);
     }

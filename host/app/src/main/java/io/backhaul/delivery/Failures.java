@@ -43,12 +43,20 @@ final class Failures {
     String reason =
         "The run stopped before this row was confirmed."
             + batch.setback.map(last -> " The last answer: " + last.describe()).orElse("");
+    putAside(batch.rows, RowStatus.UNSENT, batch.mayHaveLanded(), reason);
+  }
+
+  void skipped(List<OwedRow> rows, String reason) {
+    putAside(rows, RowStatus.SKIPPED, false, reason);
+  }
+
+  private void putAside(List<OwedRow> rows, RowStatus status, boolean landed, String reason) {
     job.outcomes()
         .failed(
             new Failure(
-                rows(batch.rows),
-                RowStatus.UNSENT,
-                batch.mayHaveLanded(),
+                rows(rows),
+                status,
+                landed,
                 false,
                 Optional.empty(),
                 Optional.empty(),

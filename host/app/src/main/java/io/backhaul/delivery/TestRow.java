@@ -5,6 +5,7 @@ import io.backhaul.spi.destination.Target;
 import io.backhaul.sync.Exchange;
 import io.backhaul.sync.Failure;
 import io.backhaul.sync.OwedRow;
+import io.backhaul.sync.Receipt;
 import io.backhaul.sync.RowStatus;
 import io.backhaul.sync.Stop;
 import java.nio.file.Path;
@@ -73,7 +74,7 @@ public final class TestRow implements OutcomeSink, Capture.Sink {
   }
 
   @Override
-  public void delivered(List<OwedRow> rows) {
+  public void delivered(List<OwedRow> rows, List<Receipt> receipts) {
     verdict = Verdict.DELIVERED;
   }
 

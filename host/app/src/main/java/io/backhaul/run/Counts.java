@@ -21,7 +21,7 @@ public record Counts(
 
   static final Counts NONE = new Counts(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 
-  static Counts of(Diff diff, long succeeded, long rejected) {
+  static Counts of(Diff diff, long succeeded, long rejected, long skipped) {
     return new Counts(
         diff.queried(),
         diff.unchanged(),
@@ -32,8 +32,8 @@ public record Counts(
         diff.resent(),
         succeeded,
         rejected,
-        diff.skipped(),
-        diff.toSend() - succeeded - rejected + diff.held());
+        diff.skipped() + skipped,
+        diff.toSend() - succeeded - rejected - skipped + diff.held());
   }
 
   public long operations() {

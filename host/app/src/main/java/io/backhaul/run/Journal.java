@@ -6,6 +6,7 @@ import io.backhaul.store.Store;
 import io.backhaul.sync.OutcomeGroup;
 import io.backhaul.sync.Records;
 import io.backhaul.sync.RowStatus;
+import io.backhaul.warehouse.Diff;
 import io.backhaul.warehouse.Ledger;
 import java.util.BitSet;
 import java.util.Optional;
@@ -20,6 +21,7 @@ final class Journal {
   private int groups;
   private long succeeded;
   private long rejected;
+  private long skipped;
 
   /** Reads what is there already. */
   Journal(Store store, String runId) {
@@ -41,17 +43,18 @@ final class Journal {
     return (BitSet) settled.clone();
   }
 
-  synchronized long succeeded() {
-    return succeeded;
+  synchronized Counts counts(Diff diff) {
+    return Counts.of(diff, succeeded, rejected, skipped);
   }
 
-  synchronized long rejected() {
-    return rejected;
+  /** How many rows have had their last word in this run. */
+  synchronized long answered() {
+    return succeeded + rejected + skipped;
   }
 
   /** Whether rows were put aside with no answer, which only a run that is ending does. */
   synchronized boolean leftRowsUnsent() {
-    return settled.cardinality() > succeeded + rejected;
+    return settled.cardinality() > answered();
   }
 
   synchronized Ledger.Journaled soFar() {
@@ -81,7 +84,9 @@ final class Journal {
     }
     for (var failure : group.failures()) {
       failure.rows().forEach(row -> settled.set(row.position()));
-      if (failure.status() == RowStatus.REJECTED) {
+      if (failure.status() == RowStatus.SKIPPED) {
+        skipped += failure.rows().size();
+      } else if (failure.status() == RowStatus.REJECTED) {
         rejected += failure.rows().size();
         errors.add(
             failure.code(),

@@ -4,9 +4,11 @@ import io.backhaul.delivery.OutcomeSink;
 import io.backhaul.sync.Failure;
 import io.backhaul.sync.OutcomeGroup;
 import io.backhaul.sync.OwedRow;
+import io.backhaul.sync.Receipt;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Gathers outcomes for a moment, so that thousands of them cost one durable write. */
@@ -19,6 +21,7 @@ final class OutcomeBuffer implements OutcomeSink {
   private final Object flushing = new Object();
   private final BitSet delivered = new BitSet();
   private List<Failure> failures = new ArrayList<>();
+  private List<Receipt> receipts = new ArrayList<>();
   private long characters;
   private boolean resumed;
   private boolean intact = true;
@@ -34,7 +37,8 @@ final class OutcomeBuffer implements OutcomeSink {
   }
 
   @Override
-  public synchronized void delivered(List<OwedRow> rows) {
+  public synchronized void delivered(List<OwedRow> rows, List<Receipt> news) {
+    receipts.addAll(news);
     for (OwedRow row : rows) {
       delivered.set(row.position());
     }
@@ -84,7 +88,9 @@ final class OutcomeBuffer implements OutcomeSink {
       spans.add(new OutcomeGroup.Span(from, to));
       from = delivered.nextSetBit(to);
     }
-    OutcomeGroup group = new OutcomeGroup(spans, failures);
+    OutcomeGroup group =
+        new OutcomeGroup(spans, failures, Optional.of(receipts).filter(it -> !it.isEmpty()));
+    receipts = new ArrayList<>();
     delivered.clear();
     failures = new ArrayList<>();
     characters = 0;

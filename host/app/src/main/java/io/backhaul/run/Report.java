@@ -50,7 +50,7 @@ final class Report {
   synchronized void found(Diff found) {
     diff = Optional.of(found);
     sendingSince = System.nanoTime();
-    settledBefore = journal.succeeded() + journal.rejected();
+    settledBefore = journal.answered();
   }
 
   /** Returns whether a user has asked to cancel the run. */
@@ -100,7 +100,7 @@ final class Report {
     if (diff.isEmpty()) {
       return progress;
     }
-    Counts counts = Counts.of(diff.get(), journal.succeeded(), journal.rejected());
+    Counts counts = journal.counts(diff.get());
     boolean tolerated =
         connection
             .maxRejected()
@@ -119,7 +119,7 @@ final class Report {
   }
 
   private Optional<Long> secondsLeft(Diff found) {
-    long settled = journal.succeeded() + journal.rejected();
+    long settled = journal.answered();
     double seconds = (System.nanoTime() - sendingSince) / 1e9;
     return settled == settledBefore
         ? Optional.empty()

@@ -28,7 +28,10 @@ final class Sending {
   private static final Duration FOLD = Duration.ofMinutes(1);
 
   private final Engine engine;
-  private final Pipeline pipeline;
+
+  /** Its target is replaced by the opened one as the run starts. */
+  private Pipeline pipeline;
+
   private final Claim claim;
   private final Stop stop;
   private final Sessions sessions;
@@ -70,6 +73,8 @@ final class Sending {
   /** Whatever ends it early is left in the stop signal. */
   void run(DestinationClient client) {
     try {
+      Runner.requireEnabled(pipeline);
+      pipeline = client.open(pipeline, stop);
       deliver(sessions.ask(this::start), client);
     } catch (RuntimeException | LinkageError | AssertionError e) {
       stop.fail(e);
@@ -95,7 +100,6 @@ final class Sending {
   }
 
   private RecordedRun start(Ledger ledger) {
-    Runner.requireEnabled(pipeline);
     Takeover.of(ledger, engine.store(), claim.run.id(), stop, report.now());
     context.memory().putAll(ledger.memory());
     Optional<RecordedRun> begun = ledger.find(claim.run.id());

@@ -15,6 +15,7 @@ import io.backhaul.spi.destination.Operation;
 import io.backhaul.spi.destination.Request;
 import io.backhaul.sync.OwedRow;
 import io.backhaul.sync.Scope;
+import io.backhaul.sync.Stop;
 import io.backhaul.warehouse.DryRun;
 import io.backhaul.warehouse.Warehouse;
 import jakarta.json.JsonObject;
@@ -44,7 +45,8 @@ public final class Trials {
     return plan(engine.definitions().pipeline(connection), scope);
   }
 
-  public Plan plan(Pipeline pipeline, Scope scope) {
+  public Plan plan(Pipeline defined, Scope scope) {
+    Pipeline pipeline = open(defined);
     DryRun dry = dryRun(pipeline, scope);
     List<Plan.Sample> samples =
         dry.samples().stream().flatMap(rows -> requests(pipeline, rows).stream()).toList();
@@ -53,11 +55,16 @@ public final class Trials {
         .holdReason()
         .ifPresent(why -> notes.add(why + " The deletes would wait for approval."));
     return new Plan(
-        pipeline.connection().id(), Counts.of(dry.diff(), 0, 0), dry.diff().held(), notes, samples);
+        pipeline.connection().id(),
+        Counts.of(dry.diff(), 0, 0, 0),
+        dry.diff().held(),
+        notes,
+        samples);
   }
 
   /** The requests for the model's first rows, as if they were new. Quick for any size of model. */
-  public List<Plan.Sample> payload(Pipeline pipeline) {
+  public List<Plan.Sample> payload(Pipeline defined) {
+    Pipeline pipeline = open(defined);
     boolean inserts = pipeline.target().operations().contains(Operation.INSERT);
     try (Warehouse session = Warehouse.open(pipeline.source().warehouse())) {
       return requests(
@@ -70,23 +77,31 @@ public final class Trials {
    * Really sends a new or changed row. It is one that the next run sends anyway, so that the state,
    * which knows nothing of this, catches up with the destination.
    */
-  public Tested sendOne(Pipeline pipeline) {
-    if (!pipeline.destination().enabled()) {
+  public Tested sendOne(Pipeline defined) {
+    if (!defined.destination().enabled()) {
       throw new RefusedException(
           RefusedException.Why.CONFLICT,
           "Destination '%s' is disabled, so no row is sent to it."
-              .formatted(pipeline.destination().id()));
+              .formatted(defined.destination().id()));
     }
+    Pipeline pipeline = open(defined);
+    // A sample has no lineage, without which a changed match value would make a second record.
+    boolean newOnly = pipeline.target().tracksRecords();
     OwedRow row =
         dryRun(pipeline, Scope.NORMAL).samples().stream()
             .flatMap(List::stream)
-            .filter(it -> it.operation() != Operation.DELETE)
+            .filter(
+                it ->
+                    newOnly
+                        ? it.operation() == Operation.INSERT
+                        : it.operation() != Operation.DELETE)
             .findFirst()
             .orElseThrow(
                 () ->
                     new RefusedException(
                         RefusedException.Why.CONFLICT,
-                        "The next run has no new or changed row, so there is none to test with."));
+                        "The next run has no %s row, so there is none to test with."
+                            .formatted(newOnly ? "new" : "new or changed")));
     // An id of its own, or the destination would take the next test for a retry of this one.
     PluginContext run = new PluginContext("test-" + UUID.randomUUID(), engine.clock().instant());
     TestRow test =
@@ -204,6 +219,10 @@ public final class Trials {
     }
     lines.addAll(plan.notes());
     return String.join(" ", lines);
+  }
+
+  private Pipeline open(Pipeline pipeline) {
+    return engine.clients().using(pipeline.destination(), it -> it.open(pipeline, new Stop()));
   }
 
   private DryRun dryRun(Pipeline pipeline, Scope scope) {

@@ -8,7 +8,7 @@ import java.util.Optional;
 /**
  * Rows that did not succeed, for one reason.
  *
- * @param status rejected, or unsent when the run stopped between attempts
+ * @param status rejected, skipped by the target, or unsent when the run stopped between attempts
  * @param landed whether an attempt may have been applied
  * @param judged whether the answer was about these very rows, rather than about their batch or the
  *     destination's health. Only a judged row waits for a change when {@code retry_failed} is off

@@ -1,12 +1,21 @@
 package io.backhaul.sync;
 
 import io.backhaul.spi.destination.Change;
+import io.backhaul.spi.destination.Lineage;
 import io.backhaul.spi.destination.Operation;
+import io.backhaul.spi.destination.Outcome;
+import java.util.Optional;
 
 /** A row on its way to the destination. */
 @SuppressWarnings("ArrayRecordComponent") // Changes are compared by identity, as arrays are.
 public record OwedRow(
-    int position, String key, Operation operation, boolean mayExist, Trouble trouble, byte[] json)
+    int position,
+    String key,
+    Operation operation,
+    boolean mayExist,
+    Trouble trouble,
+    byte[] json,
+    Optional<Trail> trail)
     implements Change {
 
   /** The most JSON that a row may take. */
@@ -22,11 +31,21 @@ public record OwedRow(
 
   /** The same row, after an attempt that may have been applied. */
   public OwedRow perhapsSent() {
-    return new OwedRow(position, key, operation, true, trouble, json);
+    return new OwedRow(position, key, operation, true, trouble, json, trail);
+  }
+
+  @Override
+  public Lineage lineage() {
+    return trail.map(it -> it.lineage(mayExist)).orElse(Lineage.NONE);
+  }
+
+  /** What the warehouse has yet to learn from this outcome, if anything. */
+  public Optional<Receipt> receipt(Outcome.Tracked outcome) {
+    return trail.flatMap(it -> it.receipt(this, outcome, operation == Operation.DELETE));
   }
 
   /** Roughly the heap that it takes. */
   public int weight() {
-    return json.length + key.length() + 96;
+    return json.length + key.length() + (trail.isPresent() ? 300 : 96);
   }
 }

@@ -122,7 +122,7 @@ public final class Records {
       return Long.valueOf(((JsonNumber) json).toString());
     } else if (plain == double.class) {
       return ((JsonNumber) json).doubleValue();
-    } else if (plain == boolean.class) {
+    } else if (plain == boolean.class || plain == Boolean.class) {
       return JsonValue.TRUE.equals(json);
     }
     String text = ((JsonString) json).getString();

@@ -27,6 +27,7 @@ import java.util.stream.Collectors;
 /** A definition held against the model's real columns and the state that earlier runs left. */
 final class Binding {
   static final String KEY_LABEL = "primary_key";
+  static final String TRACKED_LABEL = "record tracking";
 
   private static final int MAX_COLUMNS = 1_000;
 
@@ -38,6 +39,8 @@ final class Binding {
   final Map<String, String> identity;
   final Optional<String> pinnedModel;
   final Optional<Slot> match;
+  final boolean ignoresCase;
+  final boolean tracked;
   final Optional<Column> cursor;
   final List<String> notes = new ArrayList<>();
 
@@ -82,10 +85,10 @@ final class Binding {
     List<Stored> retired =
         byColumn.values().stream().filter(old -> !sources.containsKey(old.slot())).toList();
     layout = new Layout(List.copyOf(keys.values()), fields, retired, slotCount);
-    if (connection.mapping().isEmpty()) {
-      pipeline.target().checkFields(fields.stream().map(Mapped::path).toList());
-    }
+    pipeline.target().checkFields(fields.stream().map(Mapped::path).toList());
     match = pipeline.target().matchOn().map(this::matchSlot);
+    ignoresCase = pipeline.target().ignoresCase();
+    tracked = pipeline.target().tracksRecords();
     cursor = connection.cursor().map(it -> cursorColumn(it.column()));
   }
 
@@ -94,6 +97,12 @@ final class Binding {
     Map<String, String> labels = new TreeMap<>(pipeline.target().identity());
     labels.put("destination type", pipeline.destination().type());
     pipeline.target().matchOn().ifPresent(field -> labels.put("match_on", field));
+    if (pipeline.target().ignoresCase()) {
+      labels.put("letter case of match values", "ignored");
+    }
+    if (pipeline.target().tracksRecords()) {
+      labels.put(TRACKED_LABEL, "on");
+    }
     return labels;
   }
 
@@ -122,7 +131,7 @@ final class Binding {
       names = new LinkedHashSet<>(pinned);
     }
     return names.stream()
-        .<MappedField>map(name -> new MappedField.FromColumn(List.of(name), name))
+        .<MappedField>map(name -> new MappedField.FromColumn(List.of(name), name, false))
         .toList();
   }
 
@@ -142,10 +151,15 @@ final class Binding {
     for (MappedField field : mapping) {
       if (field instanceof MappedField.Constant constant) {
         fields.add(
-            new Mapped(field.path(), Optional.empty(), Optional.of(Json.write(constant.value()))));
+            new Mapped(
+                field.path(),
+                Optional.empty(),
+                Optional.of(Json.write(constant.value())),
+                Optional.empty()));
         continue;
       }
-      Column column = find(((MappedField.FromColumn) field).column(), "mapped column");
+      MappedField.FromColumn from = (MappedField.FromColumn) field;
+      Column column = find(from.column(), "mapped column");
       Stored same = byPath.get(field.path());
       Stored stored = keys.get(column.name());
       if (stored == null) {
@@ -164,7 +178,12 @@ final class Binding {
                 .formatted(
                     String.join(".", field.path()), same.slot().type(), column.storedType()));
       }
-      fields.add(new Mapped(field.path(), Optional.of(stored), Optional.empty()));
+      fields.add(
+          new Mapped(
+              field.path(),
+              Optional.of(stored),
+              Optional.empty(),
+              Optional.of(true).filter(it -> from.skipNulls())));
     }
     if (slotCount > MAX_SLOTS) {
       throw failure("has had more fields than its tables can hold. " + reset());

@@ -9,6 +9,9 @@ sealed interface Changes permits FirstLoad, Increment {
 
   long nullKeys();
 
+  /** Whether some record had an attempt in an earlier run that was never confirmed. */
+  boolean inheritsDoubt();
+
   /** Writes the new versions and the debts, and says how the tables grew. */
   Growth record(StateTables tables, int runNo, boolean keepReasons);
 

@@ -52,6 +52,9 @@ final class Debts {
   /** Whether the run counts it as added, changed or removed, rather than as resent. */
   static final Field<Boolean> NEWS = column("news", SQLDataType.BOOLEAN);
 
+  /** Whether an earlier run may have changed the record without our knowing. */
+  static final Field<Boolean> DOUBTFUL = column("doubtful", SQLDataType.BOOLEAN);
+
   enum Action {
     SEND,
     /** A new delete, which is sent unless the guard holds it. */
@@ -91,6 +94,16 @@ final class Debts {
 
   private static final Field<String> LAST_KEY = coalesce(LIVE_KEY, PAST_KEY, KEY);
 
+  /** A row that has yet to get this record, and a record that its row has given up. */
+  private static final Condition ARRIVING = LIVE.and(KNOWN.ne(code(Presence.PRESENT)));
+
+  private static final Condition FORMER = LIVE.not().and(KNOWN.ne(code(Presence.ABSENT)));
+
+  /** How many records of the same key are so. */
+  private static final Field<Integer> KEY_ARRIVING = column("key_arriving", SQLDataType.INTEGER);
+
+  private static final Field<Integer> KEY_FORMER = column("key_former", SQLDataType.INTEGER);
+
   private final Rules rules;
   private final Comparison comparison;
 
@@ -101,7 +114,7 @@ final class Debts {
 
   /** A row for each record, and one for each invalid row. */
   Select<?> decide(Facts facts) {
-    Table<?> from = facts.byRecord();
+    Table<?> from = rules.tracked() ? byKeyToo(facts.byRecord()) : facts.byRecord();
     Condition shielded = DSL.falseCondition();
     if (comparison.invalid > 0) {
       // An invalid row is still in the model, so whatever it may stand for is not deleted.
@@ -122,10 +135,11 @@ final class Debts {
             when(FRESH.not(), coalesce(SAME_VERSION, PAST_VERSION, VERSION)).as(VERSION),
             when(LIVE, upsert()).otherwise(DELETE).as(OPERATION),
             when(LIVE, whileLive()).otherwise(onceGone(shielded)).as(ACTION),
-            KNOWN.as(PRESENCE),
+            when(awaitsMove(), code(Presence.MAYBE)).otherwise(KNOWN).as(PRESENCE),
             WAITING_FOR.as(STANDING),
             trouble.as(TROUBLE),
             DSL.field(FRESH.or(LIVE.not().and(waitingFor(Standing.UNANNOUNCED)))).as(NEWS),
+            DSL.field(KNOWN.eq(code(Presence.MAYBE))).as(DOUBTFUL),
             RECORD,
             LAST_KEY.as(KEY))
         .from(from)
@@ -140,10 +154,27 @@ final class Debts {
                     code(Standing.DUE),
                     code(Trouble.NONE),
                     DSL.inline(true),
+                    DSL.inline(false),
                     none(RECORD),
                     ModelRows.indexable(KEY))
                 .from(comparison.arrived)
                 .where(FAULT.isNotNull()));
+  }
+
+  private static Table<?> byKeyToo(Table<?> facts) {
+    return select(
+            DSL.asterisk(),
+            DSL.count(when(ARRIVING, DSL.inline(1))).over().partitionBy(LAST_KEY).as(KEY_ARRIVING),
+            DSL.count(when(FORMER, DSL.inline(1))).over().partitionBy(LAST_KEY).as(KEY_FORMER))
+        .from(facts)
+        .asTable("keyed");
+  }
+
+  /** A tracking target will give this record its row's new match value, so it is not deleted. */
+  private Condition awaitsMove() {
+    return rules.tracked() && !rules.baseline()
+        ? FORMER.and(KEY_ARRIVING.gt(0))
+        : DSL.falseCondition();
   }
 
   /** An insert until the destination has confirmed the record, and an update from then on. */
@@ -155,7 +186,10 @@ final class Debts {
     }
     // A target that takes no inserts still gets the changes of rows that it was never sent.
     Condition changed = OLD_VERSION.isNotNull().or(IN_DEBT.and(OPERATION.eq(update)));
+    Condition moves =
+        rules.tracked() ? KEY_FORMER.gt(0).or(OPERATION.eq(update)) : DSL.falseCondition();
     return when(given(!rules.updates()).and(OPERATION.eq(insert)), insert)
+        .when(moves, update)
         .when(KNOWN.eq(code(Presence.PRESENT)).or(given(!rules.inserts()).and(changed)), update)
         .otherwise(insert);
   }
@@ -178,7 +212,7 @@ final class Debts {
     Condition left = given(rules.deletes()).and(CAUSE.eq(code(Cause.LEFT)));
     Field<Short> forget = when(left, code(Action.SETTLE)).otherwise(code(Action.DROP));
     return when(nothingToDelete, forget)
-        .when(shielded.or(given(!rules.deletes())), code(Action.WAIT))
+        .when(shielded.or(given(!rules.deletes())).or(awaitsMove()), code(Action.WAIT))
         .when(given(rules.baseline()), forget)
         .when(waitingFor(Standing.UNANNOUNCED), code(Action.GUARD))
         .when(waitingFor(Standing.HELD).and(RELEASED.isDistinctFrom(VERSION)), code(Action.HOLD))

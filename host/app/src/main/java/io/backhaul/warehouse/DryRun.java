@@ -96,7 +96,8 @@ public record DryRun(Diff diff, List<List<OwedRow>> samples) {
                         operation,
                         operation != Operation.INSERT,
                         OwedRow.Trouble.NONE,
-                        payload.json()));
+                        payload.sent(),
+                        Optional.empty()));
               }
             });
     return sample;

@@ -120,7 +120,10 @@ final class Facts {
     Outstanding.of(warehouse, last).ifPresent(unpaid -> addDebts(unpaid, DSL.noCondition()));
     if (last.state().owedRows() > 0) {
       // Debts that this run could not pay anyway are left alone, unless their record changed.
-      Condition payable = given(rules.everything() || rules.baseline()).or(payable(rules));
+      Condition payable =
+          given(rules.everything() || rules.baseline())
+              .or(payable(rules))
+              .or(given(rules.tracked()).and(OPERATION.ne(DELETE)));
       var touched =
           select(OWN_RECORD)
               .from(now.arrived)
@@ -129,6 +132,11 @@ final class Facts {
       addDebts(tables.owed, payable);
       addDebts(
           tables.owed, payable.not().and(RECORD.in(select(at(touched, RECORD)).from(touched))));
+      if (rules.tracked()) {
+        // The records under a changed row's former values.
+        addDebts(
+            tables.owed, payable.not().and(KEY.in(select(at(now.arrived, KEY)).from(now.arrived))));
+      }
     }
   }
 

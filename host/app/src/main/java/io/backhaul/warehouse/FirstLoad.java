@@ -58,6 +58,11 @@ record FirstLoad(Warehouse warehouse, Binding binding, ModelRows model, boolean 
   }
 
   @Override
+  public boolean inheritsDoubt() {
+    return false;
+  }
+
+  @Override
   public Growth record(StateTables tables, int runNo, boolean keepReasons) {
     warehouse
         .sql()

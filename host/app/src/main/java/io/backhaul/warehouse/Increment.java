@@ -34,6 +34,7 @@ import io.backhaul.sync.Records;
 import io.backhaul.warehouse.Columns.Cause;
 import io.backhaul.warehouse.Columns.Standing;
 import io.backhaul.warehouse.Debts.Action;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jooq.Condition;
@@ -64,6 +65,11 @@ record Increment(
   @Override
   public long nullKeys() {
     return comparison.nullKeys;
+  }
+
+  @Override
+  public boolean inheritsDoubt() {
+    return tally.doubtful();
   }
 
   @Override
@@ -146,12 +152,12 @@ record Increment(
       Condition inWave = tally.is(Action.SEND).and(OPERATION.eq(code(operation)));
       wave = when(inWave, inline(tally.order.indexOf(operation))).otherwise(wave);
     }
-    Field<Long> id =
-        rowNumber()
-            .over()
-            .orderBy(wave, TROUBLE, coalesce(ARRIVAL, VERSION))
-            .coerce(ID)
-            .plus(Columns.firstId(runNo) - 1);
+    List<Field<?>> order = new ArrayList<>(List.of(wave, TROUBLE, coalesce(ARRIVAL, VERSION)));
+    if (binding.tracked) {
+      // Rows whose match value changed cost their batch a lookup, so they travel together.
+      order.add(2, PRESENCE);
+    }
+    Field<Long> id = rowNumber().over().orderBy(order).coerce(ID).plus(Columns.firstId(runNo) - 1);
     return warehouse
         .scratch(
             "numbered",

@@ -38,8 +38,16 @@ public record Layout(List<Stored> keys, List<Mapped> fields, List<Stored> retire
     }
   }
 
-  /** A field of the payload: a column, or a constant as JSON text. */
-  public record Mapped(List<String> path, Optional<Stored> column, Optional<String> constant) {
+  /**
+   * A field of the payload: a column, or a constant as JSON text.
+   *
+   * @param skipNulls present if the field is left out where it is null
+   */
+  public record Mapped(
+      List<String> path,
+      Optional<Stored> column,
+      Optional<String> constant,
+      Optional<Boolean> skipNulls) {
     public String name() {
       return String.join(".", path);
     }
@@ -95,7 +103,13 @@ public record Layout(List<Stored> keys, List<Mapped> fields, List<Stored> retire
 
   private Set<List<?>> signature() {
     return fields.stream()
-        .map(field -> List.of(field.path(), field.column().map(Stored::slot), field.constant()))
+        .map(
+            field ->
+                List.of(
+                    field.path(),
+                    field.column().map(Stored::slot),
+                    field.constant(),
+                    field.skipNulls()))
         .collect(Collectors.toSet());
   }
 }

@@ -214,7 +214,7 @@ public final class Ledger {
     if (reading.last.isPresent()) {
       tables.addSlots(reading.last.get().state().layout(), reading.binding.layout);
     } else {
-      tables.create(reading.binding.layout);
+      tables.create(reading.binding.layout, reading.binding.tracked);
       views.createFailures();
     }
     State state = reading.next(reading.changes.record(tables, runNo, retention.failures()));
@@ -246,9 +246,11 @@ public final class Ledger {
     }
     List<Object[]> rows = new ArrayList<>();
     long written = 0;
+    Lineages.Receipts receipts = new Lineages(warehouse, run).new Receipts();
     for (int index = folded; index < journal.groups(); index++) {
       OutcomeGroup group = journal.group().apply(index);
       group.failures().forEach(it -> it.rows().forEach(row -> rows.add(failed(run, it, row))));
+      group.receipts().ifPresent(receipts::add);
       for (OutcomeGroup.Span span : group.delivered()) {
         for (int at = Math.max(span.from(), journal.settledBefore()); at < span.to(); at++) {
           rows.add(succeeded(run, at));
@@ -259,6 +261,7 @@ public final class Ledger {
       }
     }
     warehouse.analyze(SYNC_OUTCOME, written + load(rows));
+    receipts.settle();
     if (!memory.isEmpty()) {
       warehouse
           .sql()

@@ -113,7 +113,9 @@ public record LiveRows(Relation relation, List<JsonObject> rows) {
     for (Column column : relation.columns()) {
       Slot slot = new Slot(values.size(), column.storedType(), 0);
       Stored stored = new Stored(column.name(), column.declaredType(), List.of(slot));
-      fields.add(new Layout.Mapped(List.of(column.name()), Optional.of(stored), Optional.empty()));
+      fields.add(
+          new Layout.Mapped(
+              List.of(column.name()), Optional.of(stored), Optional.empty(), Optional.empty()));
       values.add(ModelRows.stored(column));
     }
     Layout layout = new Layout(List.of(), fields, List.of(), fields.size());

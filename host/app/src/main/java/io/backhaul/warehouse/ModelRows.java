@@ -21,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jooq.CaseConditionStep;
 import org.jooq.Condition;
 import org.jooq.Field;
@@ -63,8 +64,8 @@ final class ModelRows {
       rows = copy.table().as("m");
     }
     judged = rows;
-    judge(binding.layout.keySlots(), "primary key", KEY);
-    binding.match.ifPresent(slot -> judge(List.of(slot), "match value", IDENTITY));
+    judge(binding.layout.keySlots(), this::slot, "primary key", KEY);
+    binding.match.ifPresent(slot -> judge(List.of(slot), this::matched, "match value", IDENTITY));
   }
 
   /** The rows alone. */
@@ -82,11 +83,14 @@ final class ModelRows {
   }
 
   Field<String> key() {
-    return text(binding.layout.keySlots());
+    return text(binding.layout.keySlots(), this::slot);
   }
 
   Field<String> identity() {
-    return binding.match.map(slot -> text(List.of(slot))).orElse(Columns.none(IDENTITY));
+    return binding
+        .match
+        .map(slot -> text(List.of(slot), this::matched))
+        .orElse(Columns.none(IDENTITY));
   }
 
   Condition nullKey() {
@@ -165,15 +169,28 @@ final class ModelRows {
     return template(column.store(), List.of(DSL.field(DSL.name("model", column.name()))));
   }
 
-  private void judge(List<Slot> slots, String what, Field<String> label) {
-    Field<String> text = text(slots);
+  /** The match value as the destination compares it. */
+  private Field<Object> matched(Slot slot) {
+    return folds(slot)
+        ? DSL.lower(DSL.trim(slot(slot).coerce(KEY))).coerce(Object.class)
+        : slot(slot);
+  }
+
+  private boolean folds(Slot slot) {
+    return binding.ignoresCase && slot.type().equals(warehouse.dialect().textType());
+  }
+
+  private void judge(
+      List<Slot> slots, Function<Slot, Field<Object>> value, String what, Field<String> label) {
+    Field<String> text = text(slots, value);
+    boolean folded = label.equals(IDENTITY) && folds(slots.get(0));
     faults.put(anyNull(slots), inline("The " + what + " is NULL."));
     if (slots.stream().anyMatch(slot -> warehouse.dialect().size(slot.type()).isPresent())) {
       faults.put(
           DSL.octetLength(text).gt(MAX_KEY_BYTES),
           inline("The " + what + " is longer than 2,000 bytes."));
     }
-    if (binding.unique(slots) || !repeats(slots)) {
+    if ((binding.unique(slots) && !folded) || !repeats(slots, value)) {
       return;
     }
     Table<?> copies =
@@ -190,14 +207,21 @@ final class ModelRows {
     repeated.add(at(copies, COPIES).isNotNull());
     faults.put(
         at(copies, COPIES).isNotNull(),
-        concat(at(copies, COPIES), inline(" rows have this " + what + ", so none is sent.")));
+        concat(
+            at(copies, COPIES),
+            inline(
+                " rows have this "
+                    + what
+                    + (folded ? ", letter case aside" : "")
+                    + ", so none is sent.")));
   }
 
   /** Groups the values themselves, which is much quicker than grouping their text. */
-  private boolean repeats(List<Slot> slots) {
+  private boolean repeats(List<Slot> slots, Function<Slot, Field<Object>> value) {
     List<Field<Object>> values =
         slots.stream()
-            .map(it -> template(warehouse.dialect().comparable(it.type()), List.of(slot(it))))
+            .map(
+                it -> template(warehouse.dialect().comparable(it.type()), List.of(value.apply(it))))
             .toList();
     return warehouse.count(
             selectOne()
@@ -212,8 +236,8 @@ final class ModelRows {
     return DSL.or(slots.stream().map(slot -> slot(slot).isNull()).toList());
   }
 
-  private Field<String> text(List<Slot> slots) {
+  private Field<String> text(List<Slot> slots, Function<Slot, Field<Object>> value) {
     String template = warehouse.dialect().keyText(slots.stream().map(Slot::type).toList());
-    return template(template, slots.stream().map(this::slot).toList()).coerce(KEY);
+    return template(template, slots.stream().map(value).toList()).coerce(KEY);
   }
 }

@@ -34,7 +34,9 @@ import org.jooq.impl.DSL;
  * from the moment that the diff commits, so a crash at any later point needs no repair.
  */
 final class Outstanding {
-  private static final String SUCCEEDED = Records.word(RowStatus.SUCCEEDED);
+  private static final Condition FAILED =
+      SYNC_OUTCOME.OUTCOME.notIn(
+          Records.word(RowStatus.SUCCEEDED), Records.word(RowStatus.SKIPPED));
 
   private Outstanding() {}
 
@@ -53,8 +55,7 @@ final class Outstanding {
     var x = SYNC_OUTCOME;
     long end = run.firstId() + run.diff().toSend();
     Condition outcomes = x.ID.ge(run.firstId()).and(x.ID.lt(end));
-    if (run.paidBefore() >= end
-        && !warehouse.sql().fetchExists(x, outcomes.and(x.OUTCOME.ne(SUCCEEDED)))) {
+    if (run.paidBefore() >= end && !warehouse.sql().fetchExists(x, outcomes.and(FAILED))) {
       return Optional.empty();
     }
     // Only proof that no attempt landed leaves what we knew of a record as it was.
@@ -81,7 +82,7 @@ final class Outstanding {
             .leftJoin(x)
             .on(x.ID.eq(o.ID).and(outcomes))
             .where(o.ID.ge(run.firstId()).and(o.ID.lt(end)))
-            .and(x.OUTCOME.ne(SUCCEEDED).or(x.ID.isNull().and(o.ID.ge(run.paidBefore()))))
+            .and(FAILED.or(x.ID.isNull().and(o.ID.ge(run.paidBefore()))))
             .asTable("unpaid"));
   }
 }

@@ -40,6 +40,12 @@ public final class Payload {
     }
   }
 
+  /** A field that is left out where it is null, and the length of its name and colon. */
+  private record Skippable(int number, int labelBytes) {}
+
+  /** From the last to the first, so that cutting one out moves none that is still to come. */
+  private final List<Skippable> skippable = new ArrayList<>();
+
   private final List<Mapped> fields;
   private final Map<Slot, Integer> positions = new HashMap<>();
   private final List<Step> steps = new ArrayList<>();
@@ -67,6 +73,27 @@ public final class Payload {
   /** The mapped row. If it is unfit, NaN is a string in it and a value too large is null. */
   public byte[] json() {
     return json;
+  }
+
+  /** What the destination gets: {@link #json} without the nulls that the mapping skips. */
+  byte[] sent() {
+    byte[] sent = json;
+    for (Skippable field : skippable) {
+      int from = starts[field.number()];
+      int to = ends[field.number()];
+      if (Arrays.equals(sent, from, to, NULL, 0, NULL.length)) {
+        from -= field.labelBytes();
+        if (sent[from - 1] == ',') {
+          from--;
+        } else if (sent[to] == ',') {
+          to++;
+        }
+        byte[] shorter = Arrays.copyOf(sent, sent.length - (to - from));
+        System.arraycopy(sent, to, shorter, from, sent.length - to);
+        sent = shorter;
+      }
+    }
+    return sent;
   }
 
   /** Why the row cannot be sent, if it cannot. */
@@ -144,12 +171,16 @@ public final class Payload {
     out.raw('{');
     String separator = "";
     for (var member : byName.entrySet()) {
-      out.raw(separator).string(member.getKey()).raw(':');
+      int label = out.raw(separator).length();
+      out.string(member.getKey()).raw(':');
       separator = ",";
       int field = member.getValue().get(0);
       if (fields.get(field).path().size() > depth + 1) {
         plan(member.getValue(), depth + 1);
       } else {
+        if (fields.get(field).skipNulls().isPresent()) {
+          skippable.add(0, new Skippable(field, out.length() - label));
+        }
         steps.add(new Step(field, out.toBytes(), fields.get(field), positions));
         out.truncate(0);
       }

@@ -24,6 +24,7 @@ final class Reading {
   private final ConnectionDefinition connection;
   private final Optional<Instant> checkpoint;
   private final Instant scannedAt;
+  private final Instant now;
 
   Reading(
       Warehouse warehouse,
@@ -33,6 +34,7 @@ final class Reading {
       Optional<String> approves,
       Instant now) {
     connection = pipeline.connection();
+    this.now = now;
     Relation relation = warehouse.call(() -> warehouse.session().begin(connection.model()));
     last = hasSchema ? RecordedRun.last(warehouse, connection.id()) : Optional.empty();
     Optional<RecordedRun> latest =
@@ -87,7 +89,11 @@ final class Reading {
         dead + growth.ended(),
         changes.nullKeys(),
         checkpoint,
-        scannedAt);
+        scannedAt,
+        before
+            .filter(it -> changes.inheritsDoubt())
+            .flatMap(State::unconfirmedSince)
+            .or(() -> Optional.of(now)));
   }
 
   /** Whether the checkpoint still serves: nothing was edited, and no full scan is due. */

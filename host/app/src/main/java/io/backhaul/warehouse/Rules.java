@@ -17,6 +17,7 @@ record Rules(
     boolean everything,
     boolean baseline,
     boolean retryRejected,
+    boolean tracked,
     DeleteGuard guard) {
 
   static Rules of(Pipeline pipeline, Scope scope) {
@@ -30,6 +31,7 @@ record Rules(
         everything,
         scope == Scope.BASELINE,
         everything || pipeline.connection().retryFailed(),
+        pipeline.target().tracksRecords(),
         pipeline.connection().deleteGuard());
   }
 

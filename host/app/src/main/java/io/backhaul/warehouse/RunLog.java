@@ -114,17 +114,12 @@ public final class RunLog {
                   .limit(most))
           .map(RunLog::entry);
     }
-    // What is sent comes first in a run, so the other kinds need not be looked for among it.
-    long sent = run.firstId() + run.diff().toSend();
+    // What is sent comes first in a run, and there only an outcome of its own says otherwise.
     if (filter.status().equals(Optional.of(RowStatus.SKIPPED))) {
-      first = Math.max(first, sent);
-    } else if (filter.status().equals(Optional.of(RowStatus.UNSENT))) {
-      Condition early = x.ID.between(first, last).and(x.OUTCOME.eq(Records.word(RowStatus.UNSENT)));
-      Long earliest =
-          warehouse.sql().select(DSL.min(x.ID)).from(x).where(early).fetchSingle().value1();
       first =
-          Math.max(
-              first, earliest == null ? run.paidBefore() : Math.min(earliest, run.paidBefore()));
+          Math.max(first, earliest(RowStatus.SKIPPED, first, run.firstId() + run.diff().toSend()));
+    } else if (filter.status().equals(Optional.of(RowStatus.UNSENT))) {
+      first = Math.max(first, earliest(RowStatus.UNSENT, first, run.paidBefore()));
     }
     Condition range = o.ID.between(first, last);
     Condition which = filter.key().map(key -> withKey(key, range)).orElse(range);
@@ -209,6 +204,18 @@ public final class RunLog {
   static Field<String> reason(Field<String> verdict) {
     return when(verdict.eq(Debts.HELD), inline("This delete waits for approval."))
         .otherwise(SYNC_OUTCOME.ERROR_REASON);
+  }
+
+  /** The first id in a range that has this outcome, or else the range's end. */
+  private long earliest(RowStatus outcome, long from, long end) {
+    var x = SYNC_OUTCOME;
+    return warehouse
+        .sql()
+        .select(DSL.coalesce(DSL.min(x.ID), inline(end)))
+        .from(x)
+        .where(x.ID.ge(from), x.ID.lt(end), x.OUTCOME.eq(Records.word(outcome)))
+        .fetchSingle()
+        .value1();
   }
 
   private Condition withKey(String key, Condition range) {

@@ -3,6 +3,7 @@ package io.backhaul.warehouse;
 import static io.backhaul.sql.warehouse.Tables.SYNC_OPERATION;
 import static io.backhaul.sql.warehouse.Tables.SYNC_OUTCOME;
 import static io.backhaul.warehouse.Columns.DELETE;
+import static io.backhaul.warehouse.Columns.IDENTITY;
 import static io.backhaul.warehouse.Columns.KEY;
 import static io.backhaul.warehouse.Columns.OPERATION;
 import static io.backhaul.warehouse.Columns.PRESENCE;
@@ -59,11 +60,13 @@ public final class RunRows {
   private final RecordedRun run;
   private final StateTables tables;
   private final VersionReader reader;
+  private final Lineages lineages;
 
   public RunRows(Warehouse warehouse, RecordedRun run) {
     this.run = run;
     tables = run.tables(warehouse);
     reader = new VersionReader(warehouse, run.state().layout());
+    lineages = new Lineages(warehouse, run);
   }
 
   /** Streams a wave, each row with the reason why it is unfit, if it is. */
@@ -72,7 +75,9 @@ public final class RunRows {
     Table<?> versions = deletes ? tables.history : tables.current;
     long first = run.firstId() + wave.first();
     Condition which = deletes && run.diff().matched() ? replacementsDelivered() : DSL.noCondition();
-    Table<?> rows = rows(versions, first, first + wave.count(), which).asTable("r");
+    Table<?> found = rows(versions, first, first + wave.count(), which).asTable("r");
+    boolean tracked = run.state().tracked();
+    Table<?> rows = tracked ? withLineage(found, first, first + wave.count() - 1) : found;
     // Three small facts travel as one column, since each column costs every row.
     Field<Long> flags =
         at(rows, ID)
@@ -82,11 +87,14 @@ public final class RunRows {
             .plus(at(rows, PRESENCE));
     reader.read(
         rows,
-        List.of(flags, at(rows, KEY)),
+        tracked
+            ? List.of(flags, at(rows, KEY), at(rows, IDENTITY), at(rows, Lineages.ENTRIES))
+            : List.of(flags, at(rows, KEY)),
         !run.diff().loaded(),
         reader.mayBeLarge(versions),
         (row, payload) -> {
           long facts = row.integer(0);
+          boolean confirmed = facts % 4 == Columns.number(Presence.PRESENT);
           consumer.accept(
               new OwedRow(
                   (int) (facts / 16),
@@ -94,7 +102,10 @@ public final class RunRows {
                   wave.operation(),
                   run.uncertain() || facts % 4 != Columns.number(Presence.ABSENT),
                   TROUBLES[(int) (facts / 4 % 4)],
-                  payload.json()),
+                  payload.sent(),
+                  tracked
+                      ? Optional.of(lineages.trail(row.text(2), text(row, 3), confirmed))
+                      : Optional.empty()),
               payload.unfit());
         });
   }
@@ -148,7 +159,7 @@ public final class RunRows {
         all(
             v,
             concat(
-                List.of(VERSION),
+                List.of(VERSION, IDENTITY),
                 run.state().layout().payloadSlots().stream().map(Layout.Slot::field).toList()));
     if (run.diff().loaded()) {
       Field<String> verdict = run.diff().skipped() > 0 ? inline(Debts.SKIPPED) : none(VERDICT);
@@ -172,6 +183,13 @@ public final class RunRows {
             o.join(v)
                 .on(versions == tables.current ? same.and(at(v, KEY).eq(o.PRIMARY_KEY)) : same))
         .where(o.ID.between(from, to - 1), which);
+  }
+
+  private Table<?> withLineage(Table<?> rows, long first, long last) {
+    Table<?> lineage = lineages.between(first, last);
+    return select(concat(List.of(rows.fields()), List.of(at(lineage, Lineages.ENTRIES))))
+        .from(rows.leftJoin(lineage).on(at(lineage, VERSION).eq(at(rows, ID))))
+        .asTable("traced");
   }
 
   /** A row whose match value changed keeps its old record until its new one is confirmed. */

@@ -14,6 +14,7 @@ import java.util.Optional;
  * @param owedRows how many rows the owed table has
  * @param deadRows how many rows have been deleted from the current table since it was reclaimed
  * @param scannedAt when the whole model was last read
+ * @param unconfirmedSince no unconfirmed attempt that a debt carries is older than this
  */
 public record State(
     Map<String, String> identity,
@@ -25,7 +26,12 @@ public record State(
     long deadRows,
     long nullKeys,
     Optional<Instant> checkpoint,
-    Instant scannedAt) {
+    Instant scannedAt,
+    Optional<Instant> unconfirmedSince) {
+
+  boolean tracked() {
+    return identity.containsKey(Binding.TRACKED_LABEL);
+  }
 
   boolean needsReclaiming() {
     return deadRows > 1_000 + liveRows / 25;

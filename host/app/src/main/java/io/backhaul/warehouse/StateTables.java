@@ -38,6 +38,9 @@ final class StateTables {
   /** Debts that the last run did not try to pay. The rest are that run's unpaid operations. */
   final Table<?> owed;
 
+  /** The records that the connection created. It exists only for a target that tracks them. */
+  final Table<?> created;
+
   StateTables(Warehouse warehouse, String connection, String stateId) {
     this.warehouse = warehouse;
     this.stateId = stateId;
@@ -45,9 +48,15 @@ final class StateTables {
     current = DSL.table(warehouse.name("current" + suffix));
     history = DSL.table(warehouse.name("history" + suffix));
     owed = DSL.table(warehouse.name("owed" + suffix));
+    created = DSL.table(warehouse.name("created" + suffix));
   }
 
-  void create(Layout layout) {
+  void create(Layout layout, boolean tracked) {
+    if (tracked) {
+      create(created, Lineages.COLUMNS);
+      warehouse.sql().createIndex("created_key_" + stateId).on(created, KEY).execute();
+      warehouse.sql().createIndex("created_record_" + stateId).on(created, RECORD).execute();
+    }
     create(current, concat(VERSION_COLUMNS, layout.slotFields()));
     create(history, concat(VERSION_COLUMNS, List.of(ENDED, CAUSE), layout.slotFields()));
     create(owed, DEBT_COLUMNS);
@@ -73,7 +82,7 @@ final class StateTables {
   }
 
   void drop() {
-    for (Table<?> table : List.of(current, history, owed)) {
+    for (Table<?> table : List.of(current, history, owed, created)) {
       warehouse.sql().dropTableIfExists(table).execute();
     }
   }

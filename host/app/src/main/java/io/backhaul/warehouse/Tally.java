@@ -20,7 +20,8 @@ import org.jooq.impl.DSL;
 
 /** Counts a run's decisions, and lets the guard settle its new deletes. */
 final class Tally {
-  private record Group(Action action, Operation operation, boolean news, long rows) {
+  private record Group(
+      Action action, Operation operation, boolean news, boolean doubtful, long rows) {
     boolean logged() {
       return action != Action.WAIT && action != Action.DROP;
     }
@@ -47,16 +48,17 @@ final class Tally {
     groups =
         warehouse
             .sql()
-            .select(ACTION, OPERATION, NEWS, DSL.count())
+            .select(ACTION, OPERATION, NEWS, Debts.DOUBTFUL, DSL.count())
             .from(decisions)
-            .groupBy(ACTION, OPERATION, NEWS)
+            .groupBy(ACTION, OPERATION, NEWS, Debts.DOUBTFUL)
             .fetch(
                 row ->
                     new Group(
                         Columns.constant(Action.class, row.value1()),
                         Columns.constant(Operation.class, row.value2()),
                         row.value3(),
-                        row.value4()));
+                        row.value4(),
+                        row.value5()));
     Optional<String> hold =
         rules.hold(
             sum(group -> group.action() == Action.GUARD),
@@ -81,6 +83,10 @@ final class Tally {
             matched,
             hold,
             binding.notes);
+  }
+
+  boolean doubtful() {
+    return groups.stream().anyMatch(Group::doubtful);
   }
 
   boolean isEmpty() {

@@ -8,12 +8,14 @@ import io.backhaul.spi.SyncException;
 import io.backhaul.spi.destination.Operation;
 import io.backhaul.sync.OwedRow;
 import io.backhaul.sync.Stop;
+import io.backhaul.sync.Trail;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -87,6 +89,14 @@ class BacklogTest {
     byte[] json = ("{\"note\":\"" + "é".repeat(position * 1000) + "\"}").getBytes(UTF_8);
     OwedRow.Trouble trouble = List.of(OwedRow.Trouble.values()).get(position % 3);
     return new OwedRow(
-        position, "clé " + position, Operation.UPDATE, position % 2 == 0, trouble, json);
+        position,
+        "clé " + position,
+        Operation.UPDATE,
+        position % 2 == 0,
+        trouble,
+        json,
+        Optional.of(
+                new Trail("é" + position, List.of("a"), List.of(), List.of("7"), Optional.empty()))
+            .filter(it -> position % 2 == 1));
   }
 }
