@@ -190,3 +190,8 @@ create table alert_notice (
   next_at  bigint  not null,
   primary key (alert_id, run_id)
 );
+
+--changeset backhaul:8-withdrawals
+-- Whether a trigger with no idempotency key, which nobody can withdraw, has asked for the run.
+alter table run add column pinned boolean not null default true;
+alter table run_request add column withdrawn boolean not null default false;

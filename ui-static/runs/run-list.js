@@ -54,12 +54,11 @@ function hider(name, text) {
 
 /** What started a run, and what is unusual about it. @param {Run} run */
 export function occasion(run) {
-  const asked = ["api", "cli"].includes(run.trigger);
-  const by = asked
-    ? `by ${account(run.triggered_by)}`
-    : run.trigger === "after"
-      ? "after another run"
-      : "on schedule";
+  const who = account(run.triggered_by);
+  const by =
+    { schedule: "on schedule", after: "after another run", dbt_cloud: `after dbt Cloud ${who}` }[
+      run.trigger
+    ] ?? `by ${who}`;
   const kind = run.approves ? "Approval" : { full: "Full resync", baseline: "Baseline" }[run.scope];
   return `${kind ?? "Run"} ${by}`;
 }

@@ -25,7 +25,9 @@ const CONDITION = /^For (\w+): /;
 
 /** @param {string} name */
 const title = (name) =>
-  label(name).replace(/\b(url|ssl|ca|id|api)\b/gi, (word) => word.toUpperCase());
+  label(name)
+    .replace(/\b(url|ssl|ca|id|api)\b/gi, (word) => word.toUpperCase())
+    .replace("Dbt cloud", "dbt Cloud");
 
 /** @param {string} text */
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);

@@ -6,7 +6,7 @@ import { html, nothing } from "../lib/lit.js";
 import { resource } from "../lib/resource.js";
 import { local } from "../lib/screen.js";
 import { posted } from "./editing.js";
-import { choices, problem, select, textField } from "./fields.js";
+import { choices, fields, problem, select, textField } from "./fields.js";
 
 /** @typedef {import("./draft.js").Draft} Draft */
 
@@ -32,7 +32,7 @@ const STARTS = {
 const kindOf = (schedule) => Object.keys(STARTS).find((key) => schedule?.[key] !== undefined);
 
 /** @param {import("./wizard.js").Wizard} wizard */
-export function scheduleStep({ draft }) {
+export function scheduleStep({ draft, types }) {
   const { schedule } = draft.values;
   // The choice outlasts its key, which is gone while its field is empty.
   const state = local("schedule", () => ({ kind: kindOf(schedule) ?? "manual" }));
@@ -59,7 +59,7 @@ export function scheduleStep({ draft }) {
           choose,
         )}
         ${state.kind === "manual" ? nothing : html`<div class="fields">${inputs(draft, state.kind)}</div>`}
-        ${problem(draft, ["schedule"])}
+        ${problem(draft, ["schedule"])} ${webhook(draft, types)}
       </div>`,
     )}
     ${card(
@@ -68,6 +68,14 @@ export function scheduleStep({ draft }) {
       timed ? html`<small>In your zone, ${ZONE}</small>` : nothing,
     )}
   </div>`;
+}
+
+/** @param {Draft} draft @param {import("./fields.js").Types} types */
+function webhook(draft, { host }) {
+  const keys = host.connections.filter(({ name }) => name === "dbt_cloud");
+  const address = `${location.origin}/api/v1/webhooks/dbt-cloud/${draft.id.trim() || "ID"}`;
+  return html`${fields(draft, keys)}
+  ${draft.values.dbt_cloud ? html`<small>The webhook's endpoint: <code>${address}</code></small>` : nothing}`;
 }
 
 /** @param {Draft} draft @param {string} kind */

@@ -40,7 +40,7 @@ const STEPS = [
     keys: ["destination", "mode", "target"],
   },
   { slug: "mapping", label: "Mapping", view: mappingStep, keys: ["mapping"] },
-  { slug: "schedule", label: "Schedule", view: scheduleStep, keys: ["schedule"] },
+  { slug: "schedule", label: "Schedule", view: scheduleStep, keys: ["schedule", "dbt_cloud"] },
   { slug: "review", label: "Review", view: reviewStep, keys: [] },
 ];
 

@@ -53,6 +53,12 @@ class RoutesTest {
       viewer       GET /connections/{id}/schedule
       viewer       POST /schedules/preview
       runner       POST /connections/{id}/runs
+      runner       POST /connections/{id}/withdraw
+      runner       POST /v2/retl-connections/{id}/start
+      runner       POST /v2/retl-connections/{id}/stop
+      viewer       GET /v2/retl-connections/{id}/syncs
+      viewer       GET /v2/retl-connections/{id}/syncs/{sync}
+      signature    POST /webhooks/dbt-cloud/{id}
       runner+data  POST /connections/{id}/plan
       editor+data  POST /connections/{id}/check
       editor+data  POST /connections/{id}/reset
@@ -122,6 +128,10 @@ class RoutesTest {
         Client client =
             served.token(role + "-" + data, "'role': '%s', 'sources': %s".formatted(role, sources));
         for (Route route : routes) {
+          if (signed(route)) {
+            call(client, route).problem(401);
+            continue;
+          }
           String[] rule = rules.get(name(route)).replace("anyone", "viewer").split("\\+", -1);
           boolean allowed =
               role.compareTo(Records.constant(rule[0], Role.class)) >= 0
@@ -142,7 +152,9 @@ class RoutesTest {
         served.token(
             "leads", "'role': 'editor', 'sources': ['warehouse', 'crm'], 'connections': ['leads']");
 
-    assertThat(routes.stream().filter(it -> it.path().matches(".*/(runs|connections)/\\{id}.*")))
+    assertThat(
+            routes.stream()
+                .filter(it -> it.path().matches(".*/(runs|(retl-)?connections)/\\{id}.*")))
         .isNotEmpty()
         .allSatisfy(route -> assertThat(call(limited, route).problem(403)).contains("limited"));
   }
@@ -167,6 +179,9 @@ class RoutesTest {
       String method = route.method().name();
       assertThat(served.admin.send(method, path(route) + "?nonsense=1", "").problem(400))
           .contains("nonsense");
+      if (signed(route)) {
+        continue;
+      }
       for (String body :
           List.of("{", "[]", "{} x", "[".repeat(100_000), "{'a': '\\u0000'}", "{'a': '\\ud800'}")) {
         served.admin.send(method, path(route), body).problem(400);
@@ -234,6 +249,8 @@ class RoutesTest {
     Answer answer = client.send(route.method().name(), path(route), "");
     if (answer.status() == 202) {
       served.admin.end(answer.json().getString("id"));
+    } else if (answer.status() == 200 && route.path().endsWith("/start")) {
+      served.admin.end(answer.json().getString("syncId"));
     } else if (name(route).equals("DELETE /connections/{id}")) {
       served.rig.define(Rig.TABLE + Rig.batchesOf(100));
     }
@@ -244,9 +261,15 @@ class RoutesTest {
     return route
         .path()
         .replace("runs/{id}", "runs/" + run)
+        .replace("{sync}", run)
         .replace("sources/{id}", "sources/warehouse")
         .replace("destinations/{id}", "destinations/app")
         .replace("{id}", Rig.ID);
+  }
+
+  /** Takes no token, and parses no body that lacks a signature. */
+  private static boolean signed(Route route) {
+    return RULES.contains("signature    " + name(route) + "\n");
   }
 
   private static String name(Route route) {

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -72,6 +73,41 @@ class RunsApiTest {
     assertThat(keyed.post(RUNS, "").json().getString("id")).isIn(ids);
     assertThat(admin.with("Idempotency-Key", "nightly-2").post(RUNS, "").json().getString("id"))
         .isNotIn(ids);
+  }
+
+  @Test
+  void aRunSaysWhatItsTriggerWasFor() {
+    Client airflow = served.token("airflow", "'role': 'runner'");
+
+    assertThat(airflow.post(RUNS + "?for=nightly.sync", "").json().getString("triggered_by"))
+        .isEqualTo("token:airflow for nightly.sync");
+    assertThat(airflow.post(RUNS + "?for=a%0Ab", "").problem(400)).contains("one line");
+  }
+
+  @Test
+  void aRunIsCanceledOnceEveryTriggerThatSharesItIsWithdrawn() {
+    String withdraw = "/connections/customers/withdraw";
+    Function<String, Client> keyed = key -> admin.with("Idempotency-Key", key);
+    CountDownLatch release = served.stall();
+    String running = keyed.apply("first").post(RUNS, "").json().getString("id");
+    await().until(() -> !admin.get("/runs/" + running).json().isNull("started_at"));
+    keyed.apply("a").post(RUNS, "").is(202);
+    keyed.apply("b").post(RUNS, "").is(202);
+
+    assertThat(List.of("a", "a", "b"))
+        .map(key -> keyed.apply(key).post(withdraw, "").is(202).json().getString("status"))
+        .containsExactly("queued", "queued", "canceled");
+
+    String pinned = keyed.apply("c").post(RUNS, "").json().getString("id");
+    admin.post(RUNS, "").is(202);
+    keyed.apply("c").post(withdraw, "").is(202);
+    keyed.apply("first").post(withdraw, "").is(202);
+
+    assertThat(admin.end(running).getString("status")).isEqualTo("canceled");
+    release.countDown();
+    assertThat(admin.end(pinned).getString("status")).isEqualTo("completed");
+    assertThat(keyed.apply("never").post(withdraw, "").problem(404)).contains("Idempotency-Key");
+    assertThat(admin.post(withdraw, "").problem(400)).contains("Idempotency-Key");
   }
 
   @Test

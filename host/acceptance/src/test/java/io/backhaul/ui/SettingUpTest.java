@@ -7,6 +7,9 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.options.AriaRole;
 import io.backhaul.acceptance.Rig;
 import io.backhaul.access.Role;
+import io.backhaul.definition.DbtCloud;
+import io.backhaul.spi.Secret;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class SettingUpTest extends InBrowser {
@@ -64,6 +67,7 @@ class SettingUpTest extends InBrowser {
             Rig.TABLE
                 + Rig.batchesOf(10)
                 + "mapping: {id: id, email: email, big: {value: 12345678901234567890.10}}\n"
+                + "dbt_cloud: {secret: hook-secret, job_id: 7}\n"
                 + "snapshots: {keep: 9}\n");
     signIn(ADMIN_TOKEN, "/destinations/app");
     input("Timeout").fill("12s");
@@ -75,7 +79,13 @@ class SettingUpTest extends InBrowser {
     input("Field 2").fill("mail");
     button("Save").click();
     link("Settings").waitFor();
+    open("/connections/customers/edit?step=schedule");
+    input("Job ID").fill("7, 8");
+    button("Save").click();
+    link("Settings").waitFor();
 
+    assertThat(rig.host().definitions().dbtCloud(Rig.ID))
+        .contains(new DbtCloud(new Secret("hook-secret"), List.of("7", "8")));
     assertThat(rig.cli("get").out()).contains("timeout: 12s", "mail: email", "keep: 9");
     assertThat(rig.cli("run", Rig.ID).code()).isZero();
     assertThat(rig.api.requests().get(0).body()).contains("12345678901234567890.10");

@@ -53,6 +53,10 @@ final class Input {
 
   /** No body reads as an empty object. */
   static JsonObject body(HttpServletRequest request, int mostBytes) {
+    return object(bytes(request, mostBytes));
+  }
+
+  static byte[] bytes(HttpServletRequest request, int mostBytes) {
     byte[] bytes;
     try {
       bytes = request.getInputStream().readNBytes(mostBytes + 1);
@@ -63,7 +67,7 @@ final class Input {
       throw new HttpResponseException(
           413, "The body is larger than %d MiB.".formatted(mostBytes >> 20));
     }
-    return object(bytes);
+    return bytes;
   }
 
   static JsonObject object(byte[] bytes) {

@@ -11,10 +11,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Describes a table of routes in OpenAPI 3.1. */
 final class OpenApi {
+  private static final Pattern PATH_PARAMETER = Pattern.compile("\\{([a-z]+)}");
+
   private final Schemas schemas = new Schemas();
 
   private OpenApi() {}
@@ -49,7 +53,7 @@ final class OpenApi {
   }
 
   private JsonObject operation(Route route) {
-    String[] words = route.path().replace(Route.API, "").substring(1).split("[^a-z]+", -1);
+    String[] words = route.path().replace(Route.API, "").substring(1).split("[^a-z0-9]+", -1);
     JsonArrayBuilder security = Json.array();
     if (route.rule().role().isPresent()) {
       Stream.of("token", "session")
@@ -77,8 +81,8 @@ final class OpenApi {
 
   private static JsonArrayBuilder parameters(Route route) {
     JsonArrayBuilder parameters = Json.array();
-    if (route.path().contains("{id}")) {
-      parameters.add(parameter("id", "path", true).add("schema", Schemas.typed("string")));
+    for (MatchResult name : PATH_PARAMETER.matcher(route.path()).results().toList()) {
+      parameters.add(parameter(name.group(1), "path", true).add("schema", Schemas.typed("string")));
     }
     for (Parameter<?> it : route.parameters()) {
       parameters.add(

@@ -4,6 +4,8 @@ import io.backhaul.sync.Records;
 import io.javalin.http.BadRequestResponse;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonObjectBuilder;
+import java.time.DateTimeException;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -25,6 +27,28 @@ record Parameter<T>(
 
   static Parameter<Optional<String>> text(String name, String description) {
     return query(name, description, Schemas.typed("string"), values -> single(name, values));
+  }
+
+  /** Text that is fit to print. */
+  static Parameter<Optional<String>> line(String name, int longest, String description) {
+    return query(
+        name,
+        description,
+        Schemas.typed("string").add("maxLength", longest),
+        values -> {
+          if (!values.stream().allMatch(value -> value.matches("\\P{Cc}{1," + longest + "}"))) {
+            throw expected(name, "one line of 1 to " + longest + " characters");
+          }
+          return single(name, values);
+        });
+  }
+
+  static Parameter<Optional<Instant>> time(String name, String description) {
+    return query(
+        name,
+        description,
+        Schemas.typed("string").add("format", "date-time"),
+        values -> single(name, values).map(text -> instant(name, text)));
   }
 
   static Parameter<String> requiredText(String name, String description) {
@@ -130,6 +154,15 @@ record Parameter<T>(
   private static <T> Parameter<T> query(
       String name, String description, JsonObjectBuilder schema, Function<List<String>, T> reader) {
     return new Parameter<>(name, false, false, description, schema.build(), reader);
+  }
+
+  private static Instant instant(String name, String text) {
+    try {
+      // The plus of an offset arrives as a space unless it was encoded.
+      return Instant.ofEpochMilli(Instant.parse(text.strip().replace(' ', '+')).toEpochMilli());
+    } catch (DateTimeException | ArithmeticException e) {
+      throw expected(name, "a time with its zone, such as 2027-01-04T06:00:00Z,");
+    }
   }
 
   private static Optional<String> single(String name, List<String> values) {

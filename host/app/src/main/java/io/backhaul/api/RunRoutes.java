@@ -33,6 +33,10 @@ final class RunRoutes {
 
   private static final Parameter<Optional<String>> KEY =
       Parameter.header("Idempotency-Key", 255, "A key that was seen before gets the same run.");
+  private static final Parameter<Optional<String>> WITHDRAWN =
+      Parameter.header(KEY.name(), 255, "The key that the trigger had.");
+  private static final Parameter<Optional<String>> FOR =
+      Parameter.line("for", 600, "What asks, such as a task. It is added to 'triggered_by'.");
   private static final Parameter<Long> WAIT =
       Parameter.integer("wait", 0, 3600, 0, "How many seconds to wait for the run to end.");
   private static final Parameter<List<Status>> STATUS =
@@ -51,10 +55,17 @@ final class RunRoutes {
   List<Route> routes() {
     return List.of(
         Route.post("/connections/{id}/runs", Rule.onConnection(Role.RUNNER), "Trigger a run")
-            .with(KEY)
+            .with(KEY, FOR)
             .takes(RunRequest.class)
             .status(202)
             .answers(Run.class, this::trigger),
+        Route.post(
+                "/connections/{id}/withdraw",
+                Rule.onConnection(Role.RUNNER),
+                "Take back a trigger, and cancel its run unless another trigger shares it")
+            .with(WITHDRAWN)
+            .status(202)
+            .answers(Run.class, this::withdraw),
         Route.get(
                 "/connections/{id}/runs",
                 Rule.onConnection(Role.VIEWER),
@@ -83,8 +94,15 @@ final class RunRoutes {
     return start(call, Trigger.of(call.id(), "api", call.body(RunRequest.class).scope()));
   }
 
+  private Run withdraw(Call call) {
+    String key =
+        call.get(WITHDRAWN).orElseThrow(() -> Parameter.expected(KEY.name(), "the trigger's key"));
+    return shown(call, host.runs().withdraw(call.id(), key));
+  }
+
   private Run start(Call call, Trigger trigger) {
-    Run run = host.runner().trigger(trigger.by(call.caller().name(), call.get(KEY)));
+    String by = call.caller().name() + call.get(FOR).map(it -> " for " + it).orElse("");
+    Run run = host.runner().trigger(trigger.by(by, call.get(KEY)));
     call.http().header("Location", Route.API + "/runs/" + run.id());
     return shown(call, run);
   }
@@ -134,7 +152,7 @@ final class RunRoutes {
   }
 
   /** An error can quote a row's value or a destination's answer. */
-  private static Run shown(Call call, Run run) {
+  static Run shown(Call call, Run run) {
     return run.error().isEmpty() || call.caller().seesData(run.source())
         ? run
         : run.withError(

@@ -40,6 +40,8 @@ public final class Server implements AutoCloseable {
     waiters = new Waiters(host.runs());
     Gate gate = new Gate(authenticator);
     routes.addAll(new RunRoutes(host, waiters).routes());
+    routes.addAll(new RudderStackRoutes(host).routes());
+    routes.addAll(new DbtCloudRoutes(host).routes());
     routes.addAll(new ScheduleRoutes(host).routes());
     routes.addAll(new RowRoutes(host).routes());
     routes.addAll(new OverviewRoutes(host).routes());

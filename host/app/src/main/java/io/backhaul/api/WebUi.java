@@ -17,7 +17,7 @@ final class WebUi {
     config.spaRoot.addHandler(
         "/",
         http -> {
-          if (http.path().matches("/(api|docs|static)(/.*)?")) {
+          if (http.path().matches("/(api|docs|static|v2)(/.*)?")) {
             throw new NotFoundResponse("There is nothing at this path. /docs lists the API.");
           }
           http.contentType("text/html; charset=utf-8").result(page);

@@ -11,9 +11,9 @@ import java.util.Optional;
  * A stored connection.
  *
  * @param digest the same in every home. It changes whenever the definition does, {@code enabled},
- *     the schedule and the values of secrets aside
+ *     the schedule, the webhook and the values of secrets aside
  * @param mapping empty when the model's columns go under their own names
- * @param secrets every secret value in its target
+ * @param secrets every secret value in it
  */
 public record ConnectionDefinition(
     String id,

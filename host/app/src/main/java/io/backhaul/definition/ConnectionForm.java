@@ -55,6 +55,7 @@ final class ConnectionForm {
     if (!form.failed(ScheduleKeys.NAME)) {
       ScheduleKeys.read(form.at(ScheduleKeys.NAME));
     }
+    DbtCloud.of(settings).ifPresent(webhook -> webhook.check(form.at(DbtCloud.NAME)));
     mode = Mode.of(settings.text("mode"));
     mapping =
         settings.has("mapping")
@@ -217,6 +218,7 @@ final class ConnectionForm {
             .createObjectBuilder(document().masked())
             .remove(Form.ENABLED.name())
             .remove(ScheduleKeys.NAME)
+            .remove(DbtCloud.NAME)
             .build();
     try {
       return HexFormat.of()

@@ -33,6 +33,7 @@ final class ConnectionKeys {
         Setting.of("mapping", Setting.Plain.JSON, "The column or constant of each field."),
         Setting.of("target", new Setting.Group(target), "Where rows go in the destination."),
         ScheduleKeys.SETTING,
+        DbtCloud.SETTING,
         flag("retry_failed", true, "Whether later runs send rejected rows again."),
         text("max_rejected", "The count or percentage of failed rows that is tolerated.")
             .orElse("0"),

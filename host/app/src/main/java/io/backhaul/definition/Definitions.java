@@ -7,6 +7,7 @@ import io.backhaul.access.Caller;
 import io.backhaul.plugin.Plugins;
 import io.backhaul.spi.Json;
 import io.backhaul.spi.Setting;
+import io.backhaul.spi.Settings;
 import io.backhaul.store.SecretKey;
 import io.backhaul.store.Store;
 import jakarta.json.JsonObject;
@@ -187,6 +188,14 @@ public final class Definitions {
     return table.all(Kind.ALERT).entrySet().stream()
         .map(it -> AlertKeys.read(it.getKey().id(), it.getValue()))
         .toList();
+  }
+
+  /** Empty also if there is no such connection. */
+  public Optional<DbtCloud> dbtCloud(String connectionId) {
+    return Optional.of(connectionId)
+        .filter(ids(Kind.CONNECTION)::contains)
+        .map(id -> table.get(new Name(Kind.CONNECTION, id)).revealed())
+        .flatMap(values -> DbtCloud.of(new Settings(List.of(DbtCloud.SETTING), values)));
   }
 
   public SourceDefinition source(String id) {

@@ -57,13 +57,18 @@ final class Secrets {
       }
       if (text(stored, path).isEmpty()) {
         secret.report("This is a mask, and no stored secret is behind it. Give the secret again.");
-      } else if (moved.isPresent()) {
+      } else if (moved.isPresent() && isSent(path)) {
         secret.report(
             "The stored secret is not kept, because '%s' has changed. Give the secret again."
                 .formatted(moved.get()));
       }
     }
     return restored;
+  }
+
+  /** A webhook's secret only checks what arrives. */
+  private static boolean isSent(List<String> path) {
+    return !path.get(0).equals(DbtCloud.NAME);
   }
 
   private JsonObject replace(BiFunction<List<String>, String, String> replacement) {

@@ -8,7 +8,7 @@ import java.util.Optional;
 /**
  * One execution of a connection, as users see it.
  *
- * @param trigger what started it: cli, api, schedule or after
+ * @param trigger what started it: cli, api, schedule, after or dbt_cloud
  * @param triggeredBy who started it, such as user:ada, token:airflow or os:root
  * @param approves the run whose held deletes it releases
  * @param held how many deletes wait for approval. They count as unsent

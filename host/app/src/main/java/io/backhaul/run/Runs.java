@@ -44,15 +44,16 @@ public final class Runs {
   }
 
   public Run get(String id) {
-    return store
-        .sql()
-        .fetchOptional(RUN, RUN.ID.eq(id))
-        .map(this::read)
+    return find(id)
         .orElseThrow(
             () ->
                 new RefusedException(
                     RefusedException.Why.UNKNOWN,
                     "There is no such run. 'backhaul runs' lists them, with their ids."));
+  }
+
+  public Optional<Run> find(String id) {
+    return store.sql().fetchOptional(RUN, RUN.ID.eq(id)).map(this::read);
   }
 
   /** The runs that ended since then with a rejected or invalid row, newest first. */
@@ -115,24 +116,49 @@ public final class Runs {
 
   /** Asks the run's process to cancel it. A run that has not started is canceled at once. */
   void requestCancel(String id) {
+    store.write(sql -> requestCancel(sql, id));
+  }
+
+  /** Takes back the trigger that had this key, and cancels its run unless another shares it. */
+  public Run withdraw(String connection, String key) {
+    return get(store.write(sql -> withdraw(sql, connection, key)));
+  }
+
+  private String withdraw(DSLContext sql, String connection, String key) {
+    Condition requests = RUN_REQUEST.CONNECTION_ID.eq(connection);
+    String id =
+        sql.update(RUN_REQUEST)
+            .set(RUN_REQUEST.WITHDRAWN, true)
+            .where(requests, RUN_REQUEST.IDEMPOTENCY_KEY.eq(key))
+            .returningResult(RUN_REQUEST.RUN_ID)
+            .fetchOptional(RUN_REQUEST.RUN_ID)
+            .orElseThrow(
+                () ->
+                    new RefusedException(
+                        RefusedException.Why.UNKNOWN,
+                        "No trigger of this connection had that Idempotency-Key."));
+    if (!sql.fetchExists(RUN, RUN.ID.eq(id), RUN.PINNED.isTrue())
+        && !sql.fetchExists(
+            RUN_REQUEST, requests, RUN_REQUEST.RUN_ID.eq(id), RUN_REQUEST.WITHDRAWN.isFalse())) {
+      requestCancel(sql, id);
+    }
+    return id;
+  }
+
+  private int requestCancel(DSLContext sql, String id) {
     Instant now = clock.instant();
-    store.write(
-        sql -> {
-          sql.update(RUN)
-              .set(RUN.STATUS, Records.word(Status.CANCELED))
-              .set(RUN.FINISHED_AT, now.toEpochMilli())
-              .set(
-                  RUN.PROGRESS,
-                  Records.write(progress(sql.fetchSingle(RUN, RUN.ID.eq(id))).end(now)))
-              .where(RUN.ID.eq(id), RUN.FINISHED_AT.isNull(), RUN.STARTED_AT.isNull())
-              .returning()
-              .fetchOptional()
-              .ifPresent(row -> new Totals(sql).add(read(row)));
-          return sql.update(RUN)
-              .set(RUN.CANCEL_REQUESTED, true)
-              .where(RUN.ID.eq(id), RUN.FINISHED_AT.isNull())
-              .execute();
-        });
+    sql.update(RUN)
+        .set(RUN.STATUS, Records.word(Status.CANCELED))
+        .set(RUN.FINISHED_AT, now.toEpochMilli())
+        .set(RUN.PROGRESS, Records.write(progress(sql.fetchSingle(RUN, RUN.ID.eq(id))).end(now)))
+        .where(RUN.ID.eq(id), RUN.FINISHED_AT.isNull(), RUN.STARTED_AT.isNull())
+        .returning()
+        .fetchOptional()
+        .ifPresent(row -> new Totals(sql).add(read(row)));
+    return sql.update(RUN)
+        .set(RUN.CANCEL_REQUESTED, true)
+        .where(RUN.ID.eq(id), RUN.FINISHED_AT.isNull())
+        .execute();
   }
 
   /** The connections that have a run to start or resume, longest waiting first. */
@@ -169,7 +195,8 @@ public final class Runs {
     trigger
         .idempotencyKey()
         .ifPresent(
-            key -> sql.insertInto(RUN_REQUEST).values(trigger.connection(), key, id).execute());
+            key ->
+                sql.insertInto(RUN_REQUEST).values(trigger.connection(), key, id, false).execute());
     return id;
   }
 
@@ -188,6 +215,9 @@ public final class Runs {
           .set(RUN.SCOPE, Records.word(Scope.FULL))
           .where(RUN.ID.eq(waiting.get().getId()))
           .execute();
+    }
+    if (waiting.isPresent() && trigger.idempotencyKey().isEmpty() && !waiting.get().getPinned()) {
+      sql.update(RUN).set(RUN.PINNED, true).where(RUN.ID.eq(waiting.get().getId())).execute();
     }
     return waiting.map(RunRecord::getId);
   }
@@ -208,6 +238,7 @@ public final class Runs {
         .set(RUN.OWNER, owner.orElse(null))
         .set(RUN.SEEN_AT, store.now().toEpochMilli())
         .set(RUN.CANCEL_REQUESTED, false)
+        .set(RUN.PINNED, trigger.idempotencyKey().isEmpty())
         .set(RUN.QUEUED_AT, now.toEpochMilli())
         .set(RUN.OPERATIONS, 0L)
         .set(RUN.SUCCEEDED, 0L)

@@ -7,7 +7,7 @@ import java.util.Optional;
 /**
  * A request for a run.
  *
- * @param kind what asks: cli, api, schedule or after
+ * @param kind what asks: cli, api, schedule, after or dbt_cloud
  * @param triggeredBy who asks. The factories name the user of this process
  * @param approves the run whose held deletes are released
  * @param idempotencyKey a request with a key that was seen before gets the same run
