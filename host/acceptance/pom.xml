@@ -77,4 +77,40 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Unless tests are named, those of the services that the store backs run on PostgreSQL too. -->
+    <profile>
+      <id>both-stores</id>
+      <activation>
+        <property>
+          <name>!test</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>postgres-store</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <reportNameSuffix>postgres</reportNameSuffix>
+                  <test>DataAccessTest, DefinitionsApiTest, OverviewTest, RunsApiTest, SchedulesTest, SignInTest,
+                    !*#aClockChange*, !*#moreWaiters*, !*#*Throttled*</test>
+                  <systemPropertyVariables>
+                    <backhaul.store>postgres</backhaul.store>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
