@@ -42,5 +42,8 @@ class OverviewTest {
 
     assertThat(overview.getJsonArray("runs").getJsonObject(0).getString("id")).isEqualTo(latest);
     assertThat(overview.getString("next_run")).endsWith("-07-01T06:00:00Z");
+    served.admin.put(
+        "/destinations/app", served.edited("/destinations/app", Map.of("enabled", false)));
+    assertThat(served.admin.get("/overview").each("next_run")).containsExactly("null");
   }
 }

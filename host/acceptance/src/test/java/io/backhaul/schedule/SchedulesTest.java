@@ -108,9 +108,9 @@ class SchedulesTest {
     }
 
     assertThat(runs(Rig.ID)).isEmpty();
-    assertThat(schedules().next(Rig.ID)).isEmpty();
+    assertThat(schedules().upcoming(Rig.ID)).isEmpty();
     rig.define("enabled: true\n", connection(HOURLY));
-    assertThat(schedules().next(Rig.ID)).contains(Instant.parse("2026-05-01T10:00:00Z"));
+    assertThat(schedules().due(Rig.ID)).contains(Instant.parse("2026-05-01T10:00:00Z"));
   }
 
   @Test
@@ -125,7 +125,7 @@ class SchedulesTest {
         .startsWith(Instant.parse("2026-05-01T12:00:00Z"), Instant.parse("2026-05-02T12:00:00Z"));
     define("manual");
 
-    assertThat(schedules().next(Rig.ID)).isEmpty();
+    assertThat(schedules().due(Rig.ID)).isEmpty();
     assertThat(rig.host().definitions().pipeline(Rig.ID).connection().digest()).isEqualTo(digest);
   }
 

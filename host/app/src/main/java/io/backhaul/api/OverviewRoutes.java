@@ -10,7 +10,9 @@ import io.backhaul.run.Status;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -65,11 +67,13 @@ final class OverviewRoutes {
 
   private Page<Overview> all(Call call) {
     JsonObject connections = host.definitions().list(Kind.CONNECTION);
+    Map<Part, JsonObject> shared = new HashMap<>();
     Lookup lookup =
         (kind, id) ->
             kind == Kind.CONNECTION
                 ? connections.getJsonObject(id)
-                : host.definitions().get(kind, id);
+                : shared.computeIfAbsent(
+                    new Part(kind, id), part -> host.definitions().get(kind, id));
     return Page.whole(
         connections.keySet().stream()
             .filter(call.caller()::seesConnection)
@@ -81,17 +85,19 @@ final class OverviewRoutes {
     JsonObject connection = lookup.definition(Kind.CONNECTION, id);
     String source = connection.getString("source").strip();
     String destination = connection.getString("destination").strip();
-    return new Overview(
-        id,
-        source,
-        destination,
+    List<Part> disabled =
         Stream.of(
                 new Part(Kind.CONNECTION, id),
                 new Part(Kind.SOURCE, source),
                 new Part(Kind.DESTINATION, destination))
             .filter(it -> JsonValue.FALSE.equals(lookup.definition(it.kind, it.id).get("enabled")))
-            .toList(),
-        host.schedules().next(id),
+            .toList();
+    return new Overview(
+        id,
+        source,
+        destination,
+        disabled,
+        disabled.isEmpty() ? host.schedules().due(id) : Optional.empty(),
         Optional.ofNullable(connection.get("schedule"))
             .map(
                 it -> it instanceof JsonObject schedule ? schedule.getString("after", null) : null),

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,6 +34,12 @@ public final class Runner implements AutoCloseable {
   private final Map<String, Stop> working = new ConcurrentHashMap<>();
 
   private final Map<String, Stop> executing = new ConcurrentHashMap<>();
+
+  /**
+   * A flood of triggers queues here. At the store it would stand before each write of every run.
+   */
+  private final ReentrantLock triggering = new ReentrantLock(true);
+
   private volatile boolean closed;
   private long changes;
 
@@ -164,9 +171,13 @@ public final class Runner implements AutoCloseable {
   private Run enqueue(Trigger trigger, Optional<String> executor) {
     Pipeline pipeline = engine.definitions().pipeline(trigger.connection());
     requireEnabled(pipeline);
-    Run run = runs.enqueue(trigger, pipeline.source().id(), executor);
-    changed();
-    return run;
+    triggering.lock();
+    try {
+      return runs.enqueue(trigger, pipeline.source().id(), executor);
+    } finally {
+      triggering.unlock();
+      changed();
+    }
   }
 
   private boolean lease(String connection, Stop stop) {

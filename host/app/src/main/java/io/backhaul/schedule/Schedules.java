@@ -37,13 +37,12 @@ public final class Schedules {
     return new Ticks(store.dataSource(), this, clock);
   }
 
-  /** Empty if it is paused or does not go by the clock. In the past while a tick is overdue. */
-  public Optional<Instant> next(String connection) {
+  /** Empty unless it goes by the clock, paused or not. In the past while a tick is overdue. */
+  public Optional<Instant> due(String connection) {
     return new Timetable(store.sql())
         .find(connection)
         .filter(entry -> entry.cause().isEmpty())
-        .flatMap(Timetable.Entry::due)
-        .filter(due -> enabled(definitions.get(Kind.CONNECTION, connection)));
+        .flatMap(Timetable.Entry::due);
   }
 
   /** The connection's next few ticks. */
