@@ -61,7 +61,18 @@ final class Backhaul {
 
   /** Triggers a run on the server, and returns it as soon as it has ended. */
   JsonObject trigger(String connection) throws IOException {
-    JsonObject run = json(request("POST", "/api/v1/connections/" + connection + "/runs"));
+    return end(queue(connection));
+  }
+
+  /** Triggers a run as an orchestrator does, with a key that the server must store. */
+  JsonObject queue(String connection) throws IOException {
+    HttpURLConnection http = prepare("POST", "/api/v1/connections/" + connection + "/runs");
+    http.setRequestProperty("Idempotency-Key", UUID.randomUUID().toString());
+    return json(http.getInputStream());
+  }
+
+  JsonObject end(JsonObject queued) throws IOException {
+    JsonObject run = queued;
     while (run.isNull("finished_at")) {
       run = json(request("GET", "/api/v1/runs/" + run.getString("id") + "?wait=30"));
     }
@@ -121,11 +132,15 @@ final class Backhaul {
   }
 
   private InputStream request(String method, String path) throws IOException {
+    return prepare(method, path).getInputStream();
+  }
+
+  private HttpURLConnection prepare(String method, String path) throws IOException {
     HttpURLConnection http =
         (HttpURLConnection) URI.create("http://127.0.0.1:" + port + path).toURL().openConnection();
     http.setRequestMethod(method);
     http.setRequestProperty("Authorization", "Bearer " + token);
-    return http.getInputStream();
+    return http;
   }
 
   private static JsonObject json(InputStream body) throws IOException {

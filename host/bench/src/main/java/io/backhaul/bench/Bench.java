@@ -34,6 +34,8 @@ public final class Bench implements Callable<Integer> {
     SCENARIOS.put("small", new SmallSync());
     SCENARIOS.put("export", new Export());
     SCENARIOS.put("browse", new Browsing());
+    SCENARIOS.put("triggers", new Triggers());
+    SCENARIOS.put("crowd", new Crowd());
     SCENARIOS.put("rejected", new RejectedRows());
     SCENARIOS.put("limits", new Limits());
   }

@@ -10,6 +10,12 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** A PostgreSQL server that is as durable as one in production. */
 final class Warehouse {
@@ -80,6 +86,49 @@ final class Warehouse {
       execute("checkpoint");
       Thread.sleep(500);
     } while (!value(busy).equals("0"));
+  }
+
+  /** Samples how many connections other than its own the server has, until it is closed. */
+  Peak watchSessions() throws SQLException {
+    return new Peak(connect());
+  }
+
+  static final class Peak implements AutoCloseable {
+    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
+    private final AtomicInteger most = new AtomicInteger();
+    private final Connection connection;
+    private final Future<?> sampling;
+
+    private Peak(Connection connection) {
+      this.connection = connection;
+      sampling = thread.scheduleWithFixedDelay(this::sample, 0, 25, TimeUnit.MILLISECONDS);
+    }
+
+    int most() throws InterruptedException, ExecutionException {
+      if (sampling.isDone()) {
+        // Throws what ended it.
+        sampling.get();
+      }
+      return most.get();
+    }
+
+    @Override
+    public void close() throws SQLException {
+      thread.shutdownNow();
+      connection.close();
+    }
+
+    private void sample() {
+      try (Statement statement = connection.createStatement();
+          ResultSet result =
+              statement.executeQuery(
+                  "select count(*) - 1 from pg_stat_activity where backend_type = 'client backend'")) {
+        result.next();
+        most.accumulateAndGet(result.getInt(1), Math::max);
+      } catch (SQLException e) {
+        throw new IllegalStateException(e);
+      }
+    }
   }
 
   void stop() {
