@@ -43,7 +43,18 @@ final class Backhaul {
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = free.getLocalPort();
     }
-    Process server = start(command("serve", "--port", "" + port).inheritIO());
+    Process server = start(command("serve", "--port", "" + port).redirectErrorStream(true));
+    // Two lines a run would bury the timings.
+    Thread log =
+        new Thread(
+            () ->
+                server
+                    .inputReader(UTF_8)
+                    .lines()
+                    .filter(line -> !line.contains(" INFO "))
+                    .forEach(System.err::println));
+    log.setDaemon(true);
+    log.start();
     while (server.isAlive()) {
       try {
         request("GET", "/health").close();
