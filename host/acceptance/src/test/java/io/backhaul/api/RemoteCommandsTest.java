@@ -50,6 +50,7 @@ class RemoteCommandsTest {
             "auth: {type: bearer, token: \"${KEY}\"}",
             Rig.TABLE + Rig.batchesOf(1) + "mode: mirror");
     Path rows = rig.folder.resolve("rows.csv");
+    assertThat(remote("reset", Rig.ID)).isEqualTo(rig.cli("reset", Rig.ID));
 
     Output ran =
         remote("run", Rig.ID, "-f", file.toString(), "--export", rows.toString(), "--json");

@@ -56,9 +56,6 @@ final class TrialRoutes {
   private Reset reset(Call call) {
     List<Ledger.Owed> found = new ArrayList<>();
     host.states().reset(call.id(), found::add);
-    return found.stream()
-        .map(owed -> new Reset(owed.upserts(), owed.deletes()))
-        .findFirst()
-        .orElse(new Reset(0, 0));
+    return new Reset(found.get(0).upserts(), found.get(0).deletes());
   }
 }

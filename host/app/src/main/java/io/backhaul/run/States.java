@@ -23,12 +23,14 @@ public final class States {
 
   /** Forgets the state, after saying what is still owed. */
   public void reset(String connection, Consumer<Ledger.Owed> before) {
-    with(
+    if (!with(
         engine.definitions().pipeline(connection),
         ledger -> {
           before.accept(ledger.owed());
           ledger.reset();
-        });
+        })) {
+      before.accept(new Ledger.Owed(0, 0));
+    }
   }
 
   /** As the command line's user. */
@@ -54,8 +56,8 @@ public final class States {
     return leftBehind;
   }
 
-  /** Does nothing if the source has no state at all. */
-  private void with(Pipeline pipeline, Consumer<Ledger> work) {
+  /** Does nothing, and returns false, if the source has no state at all. */
+  private boolean with(Pipeline pipeline, Consumer<Ledger> work) {
     String id = pipeline.connection().id();
     runner.awaitPruned(id);
     try (Fence fence =
@@ -69,10 +71,11 @@ public final class States {
         Warehouse session = fence.open()) {
       Ledger ledger = new Ledger(session, fence);
       if (!ledger.exists()) {
-        return;
+        return false;
       }
       Takeover.of(ledger, engine.store(), "", new Stop(), engine.clock().instant());
       work.accept(ledger);
+      return true;
     }
   }
 }
