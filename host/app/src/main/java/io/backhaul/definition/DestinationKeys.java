@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.backhaul.spi.Durations;
 import io.backhaul.spi.Setting;
 import io.backhaul.spi.Settings;
+import io.backhaul.spi.destination.DestinationType;
 import java.io.ByteArrayInputStream;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
@@ -18,8 +19,12 @@ import java.util.regex.Pattern;
 final class DestinationKeys {
   static final List<Setting> SETTINGS =
       List.of(
-          Setting.integer("concurrency", 1, 1024, "Requests in flight, over all its connections.")
-              .orElse(8),
+          Setting.integer(
+                  "concurrency",
+                  1,
+                  1024,
+                  "Requests in flight, over all its connections. Some types have a higher default.")
+              .orElse(DestinationType.USUAL_CONCURRENCY),
           Setting.text("rate_limit", "The most requests in a period, over all its connections."),
           Setting.duration("timeout", "How long to wait for an answer.").orElse("30s"),
           Setting.integer("max_attempts", 1, 100, "Attempts at a request within one run.")
@@ -32,7 +37,7 @@ final class DestinationKeys {
 
   private DestinationKeys() {}
 
-  static DestinationDefinition.Limits limits(Form form) {
+  static DestinationDefinition.Limits limits(Form form, Optional<DestinationType> type) {
     Settings settings = form.settings();
     Optional<Duration> interval =
         settings.optionalText("rate_limit").flatMap(DestinationKeys::requestInterval);
@@ -43,7 +48,9 @@ final class DestinationKeys {
       form.at("timeout").report("Expected a duration above zero.");
     }
     return new DestinationDefinition.Limits(
-        settings.integer("concurrency"),
+        type.filter(unused -> !settings.has("concurrency"))
+            .map(DestinationType::concurrency)
+            .orElseGet(() -> settings.integer("concurrency")),
         interval,
         settings.duration("timeout"),
         settings.integer("max_attempts"),

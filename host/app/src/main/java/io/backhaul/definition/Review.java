@@ -58,7 +58,7 @@ final class Review {
     Form form =
         type.map(it -> typed(place, it.name(), it.settings(), DestinationKeys.SETTINGS, stored))
             .orElseGet(() -> untyped(place, DestinationKeys.SETTINGS));
-    DestinationDefinition.Limits limits = DestinationKeys.limits(form);
+    DestinationDefinition.Limits limits = DestinationKeys.limits(form, type);
     Optional<String> authorities = DestinationKeys.caCertificate(form);
     Document document = form.document();
     return new OfDestination(

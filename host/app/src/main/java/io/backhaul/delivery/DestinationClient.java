@@ -2,6 +2,7 @@ package io.backhaul.delivery;
 
 import io.backhaul.definition.DestinationDefinition;
 import io.backhaul.definition.DestinationDefinition.Limits;
+import io.backhaul.definition.MappedField;
 import io.backhaul.definition.Pipeline;
 import io.backhaul.spi.SyncException;
 import io.backhaul.spi.destination.Http;
@@ -11,6 +12,7 @@ import io.backhaul.store.Store;
 import io.backhaul.sync.Stop;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -35,6 +37,7 @@ public final class DestinationClient {
   final DestinationDefinition definition;
   final Throttle throttle;
   final Wire wire;
+  private final Pace pace;
   private final Redactor redactor;
   private final SignIns signIns;
   private final RequestCounts requests;
@@ -43,10 +46,11 @@ public final class DestinationClient {
       DestinationDefinition definition, RequestCounts requests, Store store, Clock clock) {
     this.requests = requests;
     this.definition = definition;
+    pace = new Pace(store, definition.id(), definition.limits().requestInterval());
     throttle =
         new Throttle(
             definition.limits().concurrency(),
-            definition.limits().requestInterval().map(it -> new Pace(store, definition.id(), it)),
+            pace,
             new Share(store, definition.id(), definition.limits().concurrency()));
     wire = new Wire(definition, clock);
     redactor = new Redactor().add(definition.secrets());
@@ -71,7 +75,9 @@ public final class DestinationClient {
 
   /** The same connection, with what only the service knows of its target. */
   public Pipeline open(Pipeline pipeline, Stop stop) {
-    return pipeline.with(ask(pipeline.target()::open, stop));
+    List<List<String>> fields =
+        pipeline.connection().mapping().stream().map(MappedField::path).toList();
+    return pipeline.with(ask(http -> pipeline.target().open(http, fields), stop));
   }
 
   /** Lends a client for requests that change nothing, which it can therefore try again. */
@@ -127,6 +133,7 @@ public final class DestinationClient {
         used = signIns.current(stop);
         answer = used.sign(headers, all -> exchange(request, all, observer, stop));
         succeeded = answer.successful();
+        definition.service().allowedInterval(answer).ifPresent(pace::allow);
         if (answer.status() == 429 || (answer.status() >= 500 && !answer.retryAfter().isZero())) {
           // Before the turn is given up, so that no other request slips out in between.
           throttle.slowDown(Backoff.pause(definition.limits(), answer.retryAfter()));

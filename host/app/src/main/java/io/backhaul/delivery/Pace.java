@@ -6,6 +6,7 @@ import io.backhaul.store.Store;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Optional;
 import org.jooq.DSLContext;
 
 /**
@@ -19,16 +20,30 @@ final class Pace {
   /** A booking further off than any queue explains was made before the clock was set back. */
   private static final long MOST_WAITING = 4_096;
 
+  /** Requests arrive less evenly than they start, and a rolling window would count too many. */
+  private static final double SHARE_OF_ALLOWED = 0.96;
+
   private final Store store;
   private final String destination;
-  private final double interval;
+  private final double configured;
+  private volatile double interval;
   private double next;
   private int left;
 
-  Pace(Store store, String destination, Duration interval) {
+  Pace(Store store, String destination, Optional<Duration> configured) {
     this.store = store;
     this.destination = destination;
-    this.interval = interval.toNanos() / 1_000.0;
+    this.configured = configured.map(Pace::micros).orElse(0.0);
+    this.interval = this.configured;
+  }
+
+  /** Follows what the service says that it allows, unless the user has asked for less. */
+  void allow(Duration between) {
+    interval = Math.max(configured, micros(between) / SHARE_OF_ALLOWED);
+  }
+
+  boolean limited() {
+    return interval > 0;
   }
 
   /** Takes the next moment, and returns how many nanoseconds away it is. */
@@ -59,6 +74,10 @@ final class Pace {
         .set(pace.NEXT_AT, end)
         .execute();
     return (double) start;
+  }
+
+  private static double micros(Duration time) {
+    return time.toNanos() / 1_000.0;
   }
 
   /** Real time, whatever clock the host runs on: threads really wait for these moments. */

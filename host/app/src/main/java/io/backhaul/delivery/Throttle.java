@@ -2,7 +2,6 @@ package io.backhaul.delivery;
 
 import io.backhaul.sync.Stop;
 import java.time.Duration;
-import java.util.Optional;
 
 /**
  * A destination's limits, shared by all its connections. When it says that it is busy, everyone
@@ -10,7 +9,7 @@ import java.util.Optional;
  */
 final class Throttle {
   private final int most;
-  private final Optional<Pace> pace;
+  private final Pace pace;
 
   /** Also the lock for talking to the store, which must not hold up turns. */
   private final Share share;
@@ -24,7 +23,7 @@ final class Throttle {
   private long pausedUntil = System.nanoTime();
   private long othersPausedUntil = pausedUntil;
 
-  Throttle(int most, Optional<Pace> pace, Share share) {
+  Throttle(int most, Pace pace, Share share) {
     this.most = most;
     this.pace = pace;
     this.share = share;
@@ -43,8 +42,8 @@ final class Throttle {
       queue(-1);
     }
     try {
-      while (pace.isPresent()) {
-        stop.sleep(pace.get().take());
+      while (pace.limited()) {
+        stop.sleep(pace.take());
         long pause = pauseLeft();
         if (pause <= 0) {
           return;

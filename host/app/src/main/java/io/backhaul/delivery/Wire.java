@@ -45,6 +45,9 @@ import org.apache.hc.core5.util.Timeout;
 final class Wire implements AutoCloseable {
   private static final int MAX_ANSWER_BYTES = 4 << 20;
 
+  /** A CRM's list of fields runs to megabytes, however small the batches are. */
+  private static final int MAX_FETCHED_BYTES = 16 << 20;
+
   /** Nothing but an explanation is wanted from an answer that is not a success. */
   private static final int MAX_ERROR_BYTES = 256 << 10;
 
@@ -151,7 +154,8 @@ final class Wire implements AutoCloseable {
     byte[] body = new byte[0];
     boolean truncated = false;
     if (answer.getEntity() != null) {
-      int limit = answer.getCode() < 300 ? answerLimit : Math.min(answerLimit, MAX_ERROR_BYTES);
+      int most = message.getMethod().equals("GET") ? MAX_FETCHED_BYTES : answerLimit;
+      int limit = answer.getCode() < 300 ? most : Math.min(answerLimit, MAX_ERROR_BYTES);
       long length = answer.getEntity().getContentLength();
       InputStream content = answer.getEntity().getContent();
       body = content.readNBytes((int) (length < 0 ? limit : Math.min(length, limit)));

@@ -1,8 +1,10 @@
 package io.backhaul.spi.destination;
 
 import io.backhaul.spi.Settings;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** One service and its credentials. Thread-safe, and holds nothing that needs closing. */
 public interface Destination {
@@ -15,6 +17,14 @@ public interface Destination {
    */
   default Credentials signIn(Http http) {
     return Credentials.fixed(Map.of());
+  }
+
+  /**
+   * The time between requests that an answer says the service allows. The host then spaces the
+   * requests of all the destination's connections a little further apart than that.
+   */
+  default Optional<Duration> allowedInterval(Response answer) {
+    return Optional.empty();
   }
 
   /**

@@ -10,6 +10,8 @@ import org.pf4j.ExtensionPoint;
  * rate limits, TLS, proxies and redaction. One instance serves every thread.
  */
 public interface DestinationType extends ExtensionPoint {
+  int USUAL_CONCURRENCY = 8;
+
   /** What a definition's {@code type} says. */
   String name();
 
@@ -18,6 +20,11 @@ public interface DestinationType extends ExtensionPoint {
 
   /** The keys of a connection's {@code target}. */
   List<Setting> targetSettings();
+
+  /** The requests in flight, for a destination that does not say. */
+  default int concurrency() {
+    return USUAL_CONCURRENCY;
+  }
 
   /**
    * Checks the settings against each other, without contacting anything.

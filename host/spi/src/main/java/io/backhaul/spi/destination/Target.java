@@ -49,9 +49,10 @@ public interface Target {
    * result for all of it, starting with {@link #checkFields}.
    *
    * @param http tries again by itself while the service is busy or failing
+   * @param fields as for {@link #checkFields}; empty if the model's columns are sent as they are
    * @throws io.backhaul.spi.SyncException if a run could not succeed
    */
-  default Target open(Http http) {
+  default Target open(Http http, List<List<String>> fields) {
     return this;
   }
 

@@ -1,13 +1,10 @@
 package io.backhaul.spi.destination;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.backhaul.spi.Json;
 import io.backhaul.spi.Secret;
 import io.backhaul.spi.SyncException;
 import jakarta.json.JsonValue;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -53,14 +50,7 @@ public final class TokenRequest {
     this.url = url;
     this.secrets = List.copyOf(secrets);
     this.advice = advice;
-    Map<String, String> all = new HashMap<>(headers);
-    all.put("Content-Type", "application/x-www-form-urlencoded");
-    all.put("Accept", "application/json");
-    String body =
-        form.entrySet().stream()
-            .map(it -> Percent.encode(it.getKey()) + "=" + Percent.encode(it.getValue()))
-            .collect(Collectors.joining("&"));
-    this.request = new Request("POST", url.uri(), Map.copyOf(all), body.getBytes(UTF_8), false);
+    this.request = Request.form(url.uri(), form, headers);
   }
 
   /**

@@ -5,6 +5,7 @@ import io.backhaul.spi.destination.Credentials;
 import io.backhaul.spi.destination.Http;
 import io.backhaul.spi.destination.RemoteObject;
 import io.backhaul.spi.destination.Response;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -38,6 +39,11 @@ public interface Crm {
 
   /** What an answer says of the daily quota. */
   Optional<Quota.Usage> usage(Response answer);
+
+  /** As {@link Destination#allowedInterval}. */
+  default Optional<Duration> allowedInterval(Response answer) {
+    return Optional.empty();
+  }
 
   /**
    * The records of one object, for one run. Contacts nothing.

@@ -7,8 +7,11 @@ import io.backhaul.spi.destination.Destination;
 import io.backhaul.spi.destination.Http;
 import io.backhaul.spi.destination.RemoteField;
 import io.backhaul.spi.destination.RemoteObject;
+import io.backhaul.spi.destination.Response;
 import io.backhaul.spi.destination.Target;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /** What every CRM does alike, around the {@link Crm} that knows its API. */
 public final class CrmDestination implements Destination {
@@ -37,6 +40,11 @@ public final class CrmDestination implements Destination {
   @Override
   public Credentials signIn(Http http) {
     return crm.signIn(http);
+  }
+
+  @Override
+  public Optional<Duration> allowedInterval(Response answer) {
+    return crm.allowedInterval(answer);
   }
 
   @Override

@@ -63,10 +63,6 @@ class CrmTarget implements Target {
   }
 
   @Override
-  public final Target open(Http http) {
-    return open(http, List.of());
-  }
-
   public final Target open(Http lent, List<List<String>> fields) {
     Quota quota = new Quota(crm, reserve);
     Http http = quota.watching(lent);

@@ -34,6 +34,11 @@ final class OpenTarget extends CrmTarget {
   }
 
   @Override
+  public int batchBytes() {
+    return records.batchBytes();
+  }
+
+  @Override
   public boolean ignoresCase() {
     return mapping.requireMatch().is(Field.Trait.IGNORES_CASE);
   }

@@ -34,6 +34,11 @@ public interface Records {
 
   int batchRows();
 
+  /** As {@link io.backhaul.spi.destination.Target#batchBytes}. */
+  default int batchBytes() {
+    return 4 << 20;
+  }
+
   /**
    * Looks records up, in as many requests as it takes.
    *
