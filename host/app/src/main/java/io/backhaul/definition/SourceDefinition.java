@@ -2,6 +2,7 @@ package io.backhaul.definition;
 
 import io.backhaul.spi.Secret;
 import io.backhaul.spi.source.Source;
+import io.backhaul.spi.source.Trait;
 import java.util.List;
 
 /**
@@ -9,5 +10,9 @@ import java.util.List;
  *
  * @param secrets every secret value in the definition
  */
-public record SourceDefinition(
-    String id, boolean enabled, Source warehouse, List<Secret> secrets) {}
+public record SourceDefinition(String id, boolean enabled, Source warehouse, List<Secret> secrets) {
+
+  public boolean has(Trait trait) {
+    return warehouse.dialect().traits().contains(trait);
+  }
+}

@@ -44,6 +44,7 @@ final class Execution {
     this.claim = claim;
     this.client = client;
     this.stop = stop;
+    fence.serve(claim.run.id());
     sessions = new Sessions(fence, stop);
     closing = new Sessions(fence, closingStop);
     Journal journal = new Journal(engine.store(), claim.run.id());

@@ -9,6 +9,7 @@ import static io.backhaul.sql.store.Tables.RUN_REQUEST;
 import io.backhaul.definition.Kind;
 import io.backhaul.definition.Pipeline;
 import io.backhaul.spi.SyncException;
+import io.backhaul.spi.source.Trait;
 import io.backhaul.sync.Records;
 import io.backhaul.sync.Stop;
 import io.backhaul.sync.Ticker;
@@ -19,7 +20,9 @@ import io.backhaul.warehouse.Warehouse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jooq.Condition;
 import org.jooq.DSLContext;
@@ -37,6 +40,7 @@ public final class Housekeeping {
   private static final Duration AUDIT_KEPT = Duration.ofDays(400);
 
   private final Engine engine;
+  private final Map<String, Instant> swept = new HashMap<>();
 
   public Housekeeping(Engine engine) {
     this.engine = engine;
@@ -74,7 +78,8 @@ public final class Housekeeping {
 
   private void sweep(Pipeline pipeline) {
     prune(pipeline);
-    if (!pipeline.source().enabled()) {
+    if (!pipeline.source().enabled()
+        || (pipeline.source().has(Trait.METERED) && !worthWaking(pipeline.connection().id()))) {
       return;
     }
     Optional<Fence> taken =
@@ -89,6 +94,27 @@ public final class Housekeeping {
         }
       }
     }
+  }
+
+  /** Once a day at most, and only when no run has done the same that day. */
+  private boolean worthWaking(String connection) {
+    Instant now = engine.clock().instant();
+    Instant yesterday = now.minus(Duration.ofDays(1));
+    Long lastRun =
+        engine
+            .store()
+            .sql()
+            .fetchValue(
+                DSL.select(DSL.max(RUN.FINISHED_AT))
+                    .from(RUN)
+                    .where(RUN.CONNECTION_ID.eq(connection)));
+    if (lastRun == null
+        || lastRun > yesterday.toEpochMilli()
+        || swept.getOrDefault(connection, Instant.MIN).isAfter(yesterday)) {
+      return false;
+    }
+    swept.put(connection, now);
+    return true;
   }
 
   private void prune(Condition runs, Instant failuresFrom, Instant now) {

@@ -6,6 +6,7 @@ import io.backhaul.delivery.Delivery;
 import io.backhaul.delivery.DestinationClient;
 import io.backhaul.spi.SyncException;
 import io.backhaul.spi.destination.Operation;
+import io.backhaul.spi.source.Trait;
 import io.backhaul.sync.Likeness;
 import io.backhaul.sync.Origin;
 import io.backhaul.sync.OwedRow;
@@ -26,6 +27,8 @@ import java.util.function.BiConsumer;
 final class Sending {
   /** How often outcomes are folded, which is the most that losing the home can repeat. */
   private static final Duration FOLD = Duration.ofMinutes(1);
+
+  private static final Duration METERED_FOLD = Duration.ofMinutes(15);
 
   private final Engine engine;
 
@@ -164,7 +167,7 @@ final class Sending {
         books.once(() -> closing.tell(ledger -> ledger.completeLoad(run)));
         books.once(() -> sessions.tell(ledger -> ledger.index(run)));
       }
-      books.every(FOLD, () -> fold(run));
+      books.every(pipeline.source().has(Trait.METERED) ? METERED_FOLD : FOLD, () -> fold(run));
       for (Diff.Wave wave : run.diff().waves()) {
         if (wave.operation() == Operation.DELETE && run.diff().matched()) {
           // Which old records may go depends on which new ones were confirmed.
@@ -205,7 +208,8 @@ final class Sending {
                     }));
   }
 
-  private void fold(RecordedRun run) {
+  /** One at a time, so that each takes a session that sees what the last one wrote. */
+  private synchronized void fold(RecordedRun run) {
     outcomes.flush();
     sessions.tell(ledger -> ledger.fold(run, journal.soFar(), context.memory()));
   }

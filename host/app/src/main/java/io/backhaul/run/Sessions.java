@@ -91,6 +91,9 @@ final class Sessions implements AutoCloseable {
 
   private synchronized Optional<Warehouse> reuse() {
     closeStale();
+    while (!idle.isEmpty() && !fence.upToDate(idle.getFirst().session())) {
+      idle.removeFirst().session().close();
+    }
     return Optional.ofNullable(idle.poll()).map(Idle::session);
   }
 

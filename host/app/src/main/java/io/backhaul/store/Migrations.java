@@ -8,11 +8,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.sql.Connection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import liquibase.Contexts;
 import liquibase.LabelExpression;
@@ -30,9 +33,14 @@ import liquibase.ui.LoggerUIService;
 public final class Migrations {
   public static final Migrations STORE = new Migrations("sql/store/changelog.sql");
   public static final Migrations WAREHOUSE = new Migrations("sql/warehouse/changelog.sql");
+  public static final Migrations SNOWFLAKE = new Migrations("sql/warehouse/snowflake.sql");
 
   /** Held, since a logger that is collected forgets its level. */
   private static final Logger LIQUIBASE_LOG = Logger.getLogger("liquibase");
+
+  private static final Pattern CHANGESET =
+      Pattern.compile(
+          "(?m)^--changeset backhaul:(\\S+)(?:.* dbms:(\\S+))?.*(?s)(.*?)(?=^--changeset|\\z)");
 
   private final String changelog;
 
@@ -48,7 +56,7 @@ public final class Migrations {
    * @throws SyncException if a later release has migrated it
    */
   public boolean complete(List<String> applied, String dbms) {
-    List<String> known = changesets(dbms);
+    Set<String> known = changesets(dbms).keySet();
     if (!known.containsAll(applied)) {
       throw new SyncException(
           "A newer release of Backhaul has migrated these tables. Upgrade this one to use them.");
@@ -90,14 +98,17 @@ public final class Migrations {
     }
   }
 
-  private List<String> changesets(String dbms) {
+  /** The text of each changeset for this database, by id and in order. */
+  public Map<String, String> changesets(String dbms) {
     try (InputStream text = getClass().getClassLoader().getResourceAsStream(changelog)) {
-      return Pattern.compile("(?m)^--changeset backhaul:(\\S+)(?:.* dbms:(\\S+))?")
-          .matcher(new String(requireNonNull(text).readAllBytes(), UTF_8))
-          .results()
-          .filter(header -> header.group(2) == null || header.group(2).contains(dbms))
-          .map(header -> header.group(1))
-          .toList();
+      Map<String, String> changesets = new LinkedHashMap<>();
+      Matcher found = CHANGESET.matcher(new String(requireNonNull(text).readAllBytes(), UTF_8));
+      while (found.find()) {
+        if (found.group(2) == null || found.group(2).contains(dbms)) {
+          changesets.put(found.group(1), found.group(3).strip());
+        }
+      }
+      return changesets;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

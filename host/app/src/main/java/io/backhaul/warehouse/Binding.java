@@ -3,11 +3,14 @@ package io.backhaul.warehouse;
 import io.backhaul.definition.ConnectionDefinition;
 import io.backhaul.definition.MappedField;
 import io.backhaul.definition.Pipeline;
+import io.backhaul.spi.InvalidSettingsException;
 import io.backhaul.spi.Json;
 import io.backhaul.spi.SyncException;
+import io.backhaul.spi.destination.Target;
 import io.backhaul.spi.source.Column;
 import io.backhaul.spi.source.Model;
 import io.backhaul.spi.source.Relation;
+import io.backhaul.spi.source.Trait;
 import io.backhaul.warehouse.Layout.Mapped;
 import io.backhaul.warehouse.Layout.Slot;
 import io.backhaul.warehouse.Layout.Stored;
@@ -16,6 +19,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -23,6 +27,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A definition held against the model's real columns and the state that earlier runs left. */
 final class Binding {
@@ -81,10 +86,16 @@ final class Binding {
       keys.put(column.name(), store(column, new Slot(++slotCount, column.storedType(), 0)));
     }
     slotCount = state.map(it -> it.layout().slotCount()).orElse(slotCount);
-    List<Mapped> fields = place(mapping(pin), keys);
+    List<Mapped> fields = place(mapping(pipeline, pin), keys);
     List<Stored> retired =
         byColumn.values().stream().filter(old -> !sources.containsKey(old.slot())).toList();
-    layout = new Layout(List.copyOf(keys.values()), fields, retired, slotCount);
+    layout =
+        new Layout(
+            List.copyOf(keys.values()),
+            fields,
+            retired,
+            slotCount,
+            state.flatMap(it -> it.layout().abandoned()));
     pipeline.target().checkFields(fields.stream().map(Mapped::path).toList());
     match = pipeline.target().matchOn().map(this::matchSlot);
     ignoresCase = pipeline.target().ignoresCase();
@@ -115,14 +126,16 @@ final class Binding {
     return relation.uniqueKeys().stream().anyMatch(names::containsAll);
   }
 
-  private List<MappedField> mapping(Optional<State> pin) {
+  private List<MappedField> mapping(Pipeline pipeline, Optional<State> pin) {
     if (pinnedModel.isEmpty()) {
       return connection.mapping();
     }
+    boolean folded = pipeline.source().has(Trait.UPPER_CASE_NAMES);
     Set<String> names = new LinkedHashSet<>(columns.keySet());
     if (pin.filter(it -> it.model().equals(pinnedModel)).isPresent()) {
       List<String> pinned = pin.orElseThrow().layout().fields().stream().map(Mapped::name).toList();
       pinned.forEach(names::remove);
+      names.removeIf(name -> folded && pinned.contains(lowered(name)));
       if (!names.isEmpty()) {
         notes.add(
             "The model has new columns, which are not sent: %s. To send them, give the connection a mapping or edit its model."
@@ -130,9 +143,36 @@ final class Binding {
       }
       names = new LinkedHashSet<>(pinned);
     }
-    return names.stream()
+    List<MappedField> own = underNames(names.stream());
+    if (!folded || fits(pipeline.target(), own)) {
+      return own;
+    }
+    // The column ID was created as id, and a target that says {id} means it.
+    List<MappedField> lower = underNames(names.stream().map(this::lowered));
+    return fits(pipeline.target(), lower) ? lower : own;
+  }
+
+  private static List<MappedField> underNames(Stream<String> names) {
+    return names
         .<MappedField>map(name -> new MappedField.FromColumn(List.of(name), name, false))
         .toList();
+  }
+
+  /** An upper-case name in lower case, unless that could mean another column. */
+  private String lowered(String name) {
+    return name.equals(name.toUpperCase(Locale.ROOT))
+            && columns.keySet().stream().filter(name::equalsIgnoreCase).count() == 1
+        ? name.toLowerCase(Locale.ROOT)
+        : name;
+  }
+
+  private static boolean fits(Target target, List<MappedField> fields) {
+    try {
+      target.checkFields(fields.stream().map(MappedField::path).toList());
+      return true;
+    } catch (InvalidSettingsException unfit) {
+      return false;
+    }
   }
 
   /** A field keeps its slot while its type stays, so a remapped field resends only what differs. */

@@ -12,11 +12,16 @@ sealed interface Changes permits FirstLoad, Increment {
   /** Whether some record had an attempt in an earlier run that was never confirmed. */
   boolean inheritsDoubt();
 
-  /** Writes the new versions and the debts, and says how the tables grew. */
-  Growth record(StateTables tables, int runNo, boolean keepReasons);
+  /** Makes the last temporary tables, so that writing needs no DDL. */
+  Writer prepare();
 
   /** Rows that would be sent, with the columns of a version. */
   Table<?> sample(Operation operation, int most);
+
+  /** Writes the new versions and the debts, and says how the tables grew. */
+  interface Writer {
+    Growth write(StateTables tables, int runNo, boolean keepReasons);
+  }
 
   /**
    * How the connection's tables changed.

@@ -4,9 +4,14 @@ import static org.jooq.impl.DSL.inline;
 import static org.jooq.impl.DSL.name;
 
 import io.backhaul.spi.destination.Operation;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
 import org.jooq.Condition;
 import org.jooq.DataType;
 import org.jooq.Field;
+import org.jooq.SQL;
 import org.jooq.Table;
 import org.jooq.impl.DSL;
 import org.jooq.impl.SQLDataType;
@@ -63,7 +68,25 @@ final class Columns {
 
   static final Field<Short> DELETE = code(Operation.DELETE);
 
+  private static final DateTimeFormatter INSTANT =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSSSSSxxx", Locale.ROOT)
+          .withZone(ZoneOffset.UTC);
+
   private Columns() {}
+
+  /** A user's name, whose letter case is kept even where ours are not. */
+  static SQL exactly(String name) {
+    return DSL.raw('"' + name.replace("\"", "\"\"") + '"');
+  }
+
+  /** Only PostgreSQL reads the literal that jOOQ would write. */
+  static Field<Instant> instant(Instant value) {
+    return instant(inline(INSTANT.format(value)));
+  }
+
+  static Field<Instant> instant(Field<?> value) {
+    return DSL.field("cast({0} as timestamptz)", SQLDataType.INSTANT, value);
+  }
 
   static <T> Field<T> column(String name, DataType<T> type) {
     return DSL.field(name(name), type);

@@ -14,7 +14,6 @@ import static io.backhaul.warehouse.Warehouse.template;
 import static org.jooq.impl.DSL.count;
 import static org.jooq.impl.DSL.countDistinct;
 import static org.jooq.impl.DSL.notExists;
-import static org.jooq.impl.DSL.rowNumber;
 import static org.jooq.impl.DSL.select;
 import static org.jooq.impl.DSL.selectDistinct;
 import static org.jooq.impl.DSL.selectOne;
@@ -54,6 +53,7 @@ final class Comparison {
   final long nullKeys;
   final long endedCount;
 
+  private final Warehouse warehouse;
   private final Dialect dialect;
   private final Binding binding;
   private final ModelRows model;
@@ -71,6 +71,7 @@ final class Comparison {
       ModelRows model,
       Optional<RecordedRun> last,
       boolean partial) {
+    this.warehouse = warehouse;
     this.dialect = warehouse.dialect();
     this.binding = binding;
     this.model = model;
@@ -116,7 +117,7 @@ final class Comparison {
     }
     List<Field<?>> facts =
         List.of(
-            rowNumber().over().as(ARRIVAL),
+            warehouse.rowNumber(model.key()).as(ARRIVAL),
             model.key().as(KEY),
             model.identity().as(IDENTITY),
             model.fault().as(FAULT),

@@ -69,12 +69,12 @@ public record DryRun(Diff diff, List<List<OwedRow>> samples) {
         .table();
   }
 
-  /** Proves that a source's login works and can keep state, and leaves nothing behind. */
+  /** Proves that a source's login can keep state and read a row, and leaves no table behind. */
   public static void checkSource(Warehouse warehouse) {
     StateSchema.ready(warehouse);
-    warehouse.run(() -> warehouse.session().jdbc().setAutoCommit(false));
+    warehouse.beginDefining();
     StateSchema.create(warehouse);
-    warehouse.scratch("probe", DSL.selectOne());
+    warehouse.count(DSL.selectOne().from(warehouse.scratch("probe", DSL.selectOne()).table()));
     warehouse.rollback();
   }
 

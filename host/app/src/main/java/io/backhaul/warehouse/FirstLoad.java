@@ -10,7 +10,6 @@ import static io.backhaul.warehouse.Columns.none;
 import static io.backhaul.warehouse.StateTables.all;
 import static io.backhaul.warehouse.StateTables.concat;
 import static org.jooq.impl.DSL.inline;
-import static org.jooq.impl.DSL.rowNumber;
 import static org.jooq.impl.DSL.select;
 
 import io.backhaul.spi.destination.Operation;
@@ -63,7 +62,11 @@ record FirstLoad(Warehouse warehouse, Binding binding, ModelRows model, boolean 
   }
 
   @Override
-  public Growth record(StateTables tables, int runNo, boolean keepReasons) {
+  public Writer prepare() {
+    return (tables, runNo, keepReasons) -> copy(tables, runNo);
+  }
+
+  private Growth copy(StateTables tables, int runNo) {
     warehouse
         .sql()
         .insertInto(
@@ -101,7 +104,7 @@ record FirstLoad(Warehouse warehouse, Binding binding, ModelRows model, boolean 
   private SelectJoinStep<Record> versions(long firstId) {
     List<Field<?>> own =
         List.of(
-            rowNumber().over().coerce(VERSION).plus(firstId - 1).as(VERSION),
+            warehouse.rowNumber(model.key()).coerce(VERSION).plus(firstId - 1).as(VERSION),
             code(Operation.INSERT).as(OPERATION),
             model.key().as(KEY),
             model.identity().as(IDENTITY));

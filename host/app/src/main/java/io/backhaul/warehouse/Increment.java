@@ -55,7 +55,8 @@ record Increment(
     Tally tally)
     implements Changes {
 
-  private static final Field<Long> ID = column("id", SQLDataType.BIGINT);
+  /** An operation's place in its run, from 1. */
+  private static final Field<Long> PLACE = column("place", SQLDataType.BIGINT);
 
   @Override
   public Diff diff() {
@@ -73,19 +74,24 @@ record Increment(
   }
 
   @Override
-  public Growth record(StateTables tables, int runNo, boolean keepReasons) {
+  public Writer prepare() {
     if (tally.isEmpty()) {
-      return new Growth(0, 0, 0);
+      return (tables, runNo, keepReasons) -> new Growth(0, 0, 0);
     }
-    Table<?> numbered = number(runNo);
-    writeOperations(numbered);
+    Table<?> numbered = number();
+    return (tables, runNo, keepReasons) -> write(numbered, tables, runNo, keepReasons);
+  }
+
+  private Growth write(Table<?> numbered, StateTables tables, int runNo, boolean keepReasons) {
+    Field<Long> id = PLACE.plus(Columns.firstId(runNo) - 1);
+    writeOperations(numbered, id);
     if (comparison.endedCount > 0) {
       endVersions(tables, runNo);
     }
     Table<?> a = comparison.arrived;
     Table<?> arrivals = numbered.join(a).on(at(numbered, ARRIVAL).eq(at(a, ARRIVAL)));
     List<Field<?>> slots = binding.layout.slotFields();
-    List<Field<?>> own = List.of(ID, OPERATION, at(numbered, KEY));
+    List<Field<?>> own = List.of(id, OPERATION, at(numbered, KEY));
     long added =
         warehouse
             .sql()
@@ -102,7 +108,7 @@ record Increment(
           .execute();
       writeFaults(own, arrivals, keepReasons);
     }
-    return new Growth(added, comparison.endedCount, writeOwed(tables, numbered));
+    return new Growth(added, comparison.endedCount, writeOwed(tables, numbered, id));
   }
 
   @Override
@@ -145,8 +151,8 @@ record Increment(
             .toList());
   }
 
-  /** Gives each operation its id, in the order of sending. */
-  private Table<?> number(int runNo) {
+  /** Gives each operation its place, in the order of sending. */
+  private Table<?> number() {
     Field<Integer> wave = inline(tally.order.size());
     for (Operation operation : tally.order) {
       Condition inWave = tally.is(Action.SEND).and(OPERATION.eq(code(operation)));
@@ -157,17 +163,16 @@ record Increment(
       // Rows whose match value changed cost their batch a lookup, so they travel together.
       order.add(2, PRESENCE);
     }
-    Field<Long> id = rowNumber().over().orderBy(order).coerce(ID).plus(Columns.firstId(runNo) - 1);
     return warehouse
         .scratch(
             "numbered",
-            select(id.as(ID), DSL.asterisk())
+            select(rowNumber().over().orderBy(order).as(PLACE), DSL.asterisk())
                 .from(decisions)
                 .where(ACTION.notIn(code(Action.WAIT), code(Action.DROP))))
         .table();
   }
 
-  private void writeOperations(Table<?> numbered) {
+  private void writeOperations(Table<?> numbered, Field<Long> id) {
     var o = SYNC_OPERATION;
     Field<String> verdict =
         when(tally.is(Action.HOLD), inline(Debts.HELD))
@@ -188,7 +193,7 @@ record Increment(
                 o.TROUBLE)
             .select(
                 select(
-                        ID,
+                        id,
                         OPERATION,
                         PRESENCE,
                         KEY,
@@ -249,7 +254,7 @@ record Increment(
     warehouse.analyze(x, comparison.invalid);
   }
 
-  private long writeOwed(StateTables tables, Table<?> numbered) {
+  private long writeOwed(StateTables tables, Table<?> numbered, Field<Long> id) {
     long paid = 0;
     if (last.filter(run -> run.state().owedRows() > 0).isPresent()) {
       paid =
@@ -265,7 +270,7 @@ record Increment(
             .sql()
             .insertInto(tables.owed, StateTables.DEBT_COLUMNS)
             .select(
-                select(coalesce(VERSION, ID), OPERATION, PRESENCE, standing, TROUBLE, RECORD, KEY)
+                select(coalesce(VERSION, id), OPERATION, PRESENCE, standing, TROUBLE, RECORD, KEY)
                     .from(numbered)
                     .where(tally.is(Action.HOLD).or(tally.is(Action.SKIP)))
                     .unionAll(

@@ -17,8 +17,14 @@ import org.jooq.impl.DefaultDataType;
  *
  * @param retired columns that are no longer mapped, whose slots older versions still fill
  * @param slotCount how many slots the tables have, in use or not
+ * @param abandoned slots that a run set out to add and never recorded, which the tables may lack
  */
-public record Layout(List<Stored> keys, List<Mapped> fields, List<Stored> retired, int slotCount) {
+public record Layout(
+    List<Stored> keys,
+    List<Mapped> fields,
+    List<Stored> retired,
+    int slotCount,
+    Optional<List<Integer>> abandoned) {
   /** A column of the tables. Versions written before run {@code since} have NULL in it. */
   public record Slot(int number, String type, int since) {
     Field<Object> field() {
@@ -88,8 +94,19 @@ public record Layout(List<Stored> keys, List<Mapped> fields, List<Stored> retire
   /** Every slot's column, by name alone, for copying whole versions. */
   List<Field<?>> everySlot() {
     return IntStream.rangeClosed(1, slotCount)
+        .filter(number -> !abandoned.orElse(List.of()).contains(number))
         .<Field<?>>mapToObj(number -> DSL.field(DSL.name("v" + number)))
         .toList();
+  }
+
+  /** This layout, with the slots after its last abandoned, up to this one. */
+  Layout abandoning(int last) {
+    List<Integer> numbers =
+        Stream.concat(
+                abandoned.orElse(List.of()).stream(),
+                IntStream.rangeClosed(slotCount + 1, last).boxed())
+            .toList();
+    return new Layout(keys, fields, retired, last, Optional.of(numbers));
   }
 
   List<Slot> keySlots() {

@@ -6,8 +6,8 @@ import static io.backhaul.sql.warehouse.Tables.SYNC_RUN;
 import static io.backhaul.sql.warehouse.Tables.SYNC_STATE;
 
 import io.backhaul.definition.ConnectionDefinition.Retention;
-import io.backhaul.definition.Mode;
 import io.backhaul.definition.Pipeline;
+import io.backhaul.spi.source.Trait;
 import io.backhaul.sync.Failure;
 import io.backhaul.sync.OutcomeGroup;
 import io.backhaul.sync.Records;
@@ -16,12 +16,12 @@ import io.backhaul.sync.Scope;
 import io.backhaul.sync.Stop;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import org.jooq.Field;
+import org.jooq.impl.DSL;
 
 /** Every change to a connection's state, each in one fenced transaction. */
 public final class Ledger {
@@ -42,6 +42,7 @@ public final class Ledger {
   private record Memory(Map<String, String> facts) {}
 
   private static final int LOAD_ROWS = 20_000;
+  private static final int LOAD_CHARACTERS = 8 << 20;
 
   private final Warehouse warehouse;
   private final Fence fence;
@@ -74,7 +75,8 @@ public final class Ledger {
   public RecordedRun diff(Pipeline pipeline, Order order, Instant now) {
     last().ifPresent(run -> run.tables(warehouse).indexCurrent());
     Reading reading = new Reading(warehouse, pipeline, order.scope(), true, order.approves(), now);
-    return fence.transaction(warehouse, () -> record(pipeline, order, reading));
+    return new Recording(warehouse, fence, reading)
+        .commit(order, pipeline.connection().retention());
   }
 
   /** Does what a first load left for later, unless it has been done. */
@@ -86,7 +88,7 @@ public final class Ledger {
         warehouse,
         () -> {
           var o = SYNC_OPERATION;
-          if (!warehouse.sql().fetchExists(o, o.ID.eq(run.firstId()))) {
+          if (!warehouse.exists(o, o.ID.eq(run.firstId()))) {
             warehouse
                 .sql()
                 .insertInto(o, o.fields())
@@ -108,7 +110,7 @@ public final class Ledger {
 
   /** Records that a worker died during this run. */
   public void doubt(RecordedRun run) {
-    fence.transaction(warehouse, () -> set(run, SYNC_RUN.UNCERTAIN, true));
+    fence.transaction(warehouse, () -> set(run, SYNC_RUN.UNCERTAIN, DSL.inline(true)));
   }
 
   /** Pays the debts that these outcomes confirm, and records the failures. */
@@ -124,6 +126,10 @@ public final class Ledger {
   public void close(
       RecordedRun run, Journaled journal, Map<String, String> memory, boolean broken, Instant at) {
     completeLoad(run);
+    if (run.hasSnapshot() && warehouse.has(Trait.COMMITTING_DDL)) {
+      // It could not be part of the diff, and every run is closed, if only by its successor.
+      new Views(warehouse, fence.connection()).createSnapshot(run);
+    }
     fence.transaction(
         warehouse,
         () -> {
@@ -136,7 +142,7 @@ public final class Ledger {
                 .where(Columns.inRun(SYNC_OUTCOME.ID, run.number()), SYNC_OUTCOME.JUDGED.isTrue())
                 .execute();
           }
-          return set(run, SYNC_RUN.FINISHED_AT, at);
+          return set(run, SYNC_RUN.FINISHED_AT, Columns.instant(at));
         });
   }
 
@@ -144,7 +150,10 @@ public final class Ledger {
     String json =
         warehouse
             .sql()
-            .fetchValue(SYNC_STATE.MEMORY, SYNC_STATE.CONNECTION_ID.eq(fence.connection()));
+            .fetchValue(
+                DSL.select(DSL.max(SYNC_STATE.MEMORY))
+                    .from(SYNC_STATE)
+                    .where(SYNC_STATE.CONNECTION_ID.eq(fence.connection())));
     return json == null ? Map.of() : Records.read(json, Memory.class).facts();
   }
 
@@ -174,69 +183,13 @@ public final class Ledger {
 
   /** Drops what the settings no longer keep. */
   public void prune(Retention retention, Instant now) {
-    Pruning pruning = new Pruning(warehouse, fence.connection(), last());
-    fence.transaction(warehouse, () -> pruning.expire(retention, now));
-    pruning.reclaim();
+    new Pruning(warehouse, fence, last()).expire(retention, now);
   }
 
   /** Forgets the state and drops the connection's own tables and views. The log stays. */
   public void retire() {
     reset();
-    fence.transaction(
-        warehouse, () -> new Pruning(warehouse, fence.connection(), Optional.empty()).retire());
-  }
-
-  private RecordedRun record(Pipeline pipeline, Order order, Reading reading) {
-    Retention retention = pipeline.connection().retention();
-    String stateId = reading.last.map(RecordedRun::stateId).orElse(order.runId());
-    var r = SYNC_RUN;
-    warehouse
-        .sql()
-        .insertInto(r)
-        .set(r.CONNECTION_ID, fence.connection())
-        .set(r.SYNC_RUN_ID, order.runId())
-        .set(r.STATE_ID, stateId)
-        .set(r.STARTED_AT, order.startedAt())
-        .set(r.STATE, "")
-        .set(r.DIFF, Records.write(reading.changes.diff()))
-        .set(r.PAID_BEFORE, 0L)
-        .set(r.FOLDED, 0)
-        .set(r.UNCERTAIN, false)
-        .set(r.IN_LOG, retention.log())
-        .set(r.IN_FAILURES, retention.failures())
-        .set(r.HAS_SNAPSHOT, retention.snapshots())
-        .set(r.HAS_VALUES, true)
-        .set(r.HAS_OPERATIONS, true)
-        .execute();
-    int runNo = warehouse.sql().fetchValue(r.RUN_NO, r.SYNC_RUN_ID.eq(order.runId()));
-    StateTables tables = new StateTables(warehouse, fence.connection(), stateId);
-    Views views = new Views(warehouse, fence.connection());
-    if (reading.last.isPresent()) {
-      tables.addSlots(reading.last.get().state().layout(), reading.binding.layout);
-    } else {
-      tables.create(reading.binding.layout, reading.binding.tracked);
-      views.createFailures();
-    }
-    State state = reading.next(reading.changes.record(tables, runNo, retention.failures()));
-    warehouse
-        .sql()
-        .update(r)
-        .set(r.STATE, Records.write(state))
-        .set(r.PAID_BEFORE, Columns.firstId(runNo))
-        .where(r.RUN_NO.eq(runNo))
-        .execute();
-    warehouse
-        .sql()
-        .update(SYNC_STATE)
-        .set(SYNC_STATE.LAST_RUN, runNo)
-        .where(SYNC_STATE.CONNECTION_ID.eq(fence.connection()))
-        .execute();
-    RecordedRun run = find(order.runId()).orElseThrow();
-    if (retention.snapshots()) {
-      views.createSnapshot(run, pipeline.connection().mode() == Mode.MIRROR);
-    }
-    warehouse.dropScratch();
-    return run;
+    new Pruning(warehouse, fence, Optional.empty()).retire();
   }
 
   private int write(RecordedRun run, Journaled journal, Map<String, String> memory) {
@@ -246,18 +199,21 @@ public final class Ledger {
     }
     List<Object[]> rows = new ArrayList<>();
     long written = 0;
+    long characters = 0;
     Lineages.Receipts receipts = new Lineages(warehouse, run).new Receipts();
     for (int index = folded; index < journal.groups(); index++) {
       OutcomeGroup group = journal.group().apply(index);
       group.failures().forEach(it -> it.rows().forEach(row -> rows.add(failed(run, it, row))));
+      characters += group.failures().stream().mapToLong(Ledger::characters).sum();
       group.receipts().ifPresent(receipts::add);
       for (OutcomeGroup.Span span : group.delivered()) {
         for (int at = Math.max(span.from(), journal.settledBefore()); at < span.to(); at++) {
           rows.add(succeeded(run, at));
         }
       }
-      if (rows.size() >= LOAD_ROWS || !group.failures().isEmpty()) {
+      if (rows.size() >= LOAD_ROWS || characters >= LOAD_CHARACTERS) {
         written += load(rows);
+        characters = 0;
       }
     }
     warehouse.analyze(SYNC_OUTCOME, written + load(rows));
@@ -282,12 +238,15 @@ public final class Ledger {
   private int load(List<Object[]> rows) {
     int count = rows.size();
     if (count > 0) {
-      List<String> columns = Arrays.stream(SYNC_OUTCOME.fields()).map(Field::getName).toList();
-      warehouse.run(
-          () -> warehouse.session().load(warehouse.sql().render(SYNC_OUTCOME), columns, rows));
+      warehouse.load(SYNC_OUTCOME, List.of(SYNC_OUTCOME.fields()), rows);
       rows.clear();
     }
     return count;
+  }
+
+  private static long characters(Failure failure) {
+    int reason = failure.reason().map(String::length).orElse(0);
+    return failure.rows().stream().mapToLong(row -> reason + row.key().length()).sum();
   }
 
   private static Object[] failed(RecordedRun run, Failure failure, Failure.Row row) {
@@ -312,7 +271,7 @@ public final class Ledger {
     };
   }
 
-  private <T> int set(RecordedRun run, Field<T> column, T value) {
+  private <T> int set(RecordedRun run, Field<T> column, Field<T> value) {
     return warehouse
         .sql()
         .update(SYNC_RUN)

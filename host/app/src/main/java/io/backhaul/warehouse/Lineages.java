@@ -25,7 +25,6 @@ import java.util.Optional;
 import org.jooq.Condition;
 import org.jooq.Field;
 import org.jooq.Table;
-import org.jooq.impl.DSL;
 import org.jooq.impl.SQLDataType;
 
 /**
@@ -83,7 +82,8 @@ final class Lineages {
                     .and(at(owed, OPERATION).eq(DELETE))
                     .and(at(owed, PRESENCE).ne(code(Presence.ABSENT))))
             .asTable("each");
-    return select(VERSION, DSL.listAgg(ENTRIES, ",").withinGroupOrderBy(ENTRIES).as(ENTRIES))
+    Field<?> entries = Warehouse.template(warehouse.dialect().joined(), List.of(ENTRIES));
+    return select(VERSION, entries.coerce(ENTRIES).as(ENTRIES))
         .from(each)
         .groupBy(VERSION)
         .asTable("lineage");
@@ -134,9 +134,7 @@ final class Lineages {
 
     private void load() {
       if (!rows.isEmpty()) {
-        List<String> names = COLUMNS.stream().map(Field::getName).toList();
-        String table = warehouse.sql().render(tables.created);
-        warehouse.run(() -> warehouse.session().load(table, names, rows));
+        warehouse.load(tables.created, COLUMNS, rows);
         added += rows.size();
         rows.clear();
       }

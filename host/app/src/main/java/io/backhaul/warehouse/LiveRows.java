@@ -55,7 +55,7 @@ public record LiveRows(Relation relation, List<JsonObject> rows) {
     StateTables tables = run.tables(warehouse);
     Optional<Table<?>> holder =
         List.<Table<?>>of(tables.current, tables.history).stream()
-            .filter(table -> run.hasValues() && warehouse.sql().fetchExists(table, KEY.eq(key)))
+            .filter(table -> run.hasValues() && warehouse.exists(table, KEY.eq(key)))
             .findFirst();
     for (Stored stored : run.state().layout().keys()) {
       Column column =
@@ -118,7 +118,7 @@ public record LiveRows(Relation relation, List<JsonObject> rows) {
               List.of(column.name()), Optional.of(stored), Optional.empty(), Optional.empty()));
       values.add(ModelRows.stored(column));
     }
-    Layout layout = new Layout(List.of(), fields, List.of(), fields.size());
+    Layout layout = new Layout(List.of(), fields, List.of(), fields.size(), Optional.empty());
     Table<?> copy =
         warehouse
             .stage(

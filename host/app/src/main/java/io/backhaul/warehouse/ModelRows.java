@@ -4,6 +4,7 @@ import static io.backhaul.warehouse.Columns.IDENTITY;
 import static io.backhaul.warehouse.Columns.KEY;
 import static io.backhaul.warehouse.Columns.at;
 import static io.backhaul.warehouse.Columns.column;
+import static io.backhaul.warehouse.Columns.instant;
 import static io.backhaul.warehouse.Warehouse.template;
 import static org.jooq.impl.DSL.concat;
 import static org.jooq.impl.DSL.count;
@@ -118,12 +119,12 @@ final class ModelRows {
 
   /** The newest cursor value that is not in the future, where it would hide later changes. */
   Optional<Instant> newestCursor() {
-    return cursorValue(DSL.max(cursor()), rows, cursor().ge(inline(Instant.EPOCH)));
+    return cursorValue(DSL.max(cursor()), rows, cursor().ge(instant(Instant.EPOCH)));
   }
 
   /** The oldest cursor value of a row whose key or match value is repeated. At least 1970. */
   Optional<Instant> oldestRepeat() {
-    Field<Instant> oldest = DSL.min(DSL.greatest(cursor(), inline(Instant.EPOCH)));
+    Field<Instant> oldest = DSL.min(DSL.greatest(instant(cursor()), instant(Instant.EPOCH)));
     return repeated.isEmpty() ? Optional.empty() : cursorValue(oldest, judged, DSL.or(repeated));
   }
 
@@ -132,7 +133,7 @@ final class ModelRows {
         unused ->
             warehouse
                 .sql()
-                .select(DSL.field("cast({0} as timestamptz)", SQLDataType.INSTANT, aggregate))
+                .select(instant(aggregate))
                 .from(from)
                 .where(which, cursor().le(DSL.currentInstant()))
                 .fetchSingle()
@@ -153,7 +154,7 @@ final class ModelRows {
       if (from.isPresent()) {
         // Cast to the column's own type, so that its index serves and a date includes its day.
         Field<Object> start =
-            inline(from.get()).cast(Layout.dataType(binding.cursor.get().storedType()));
+            instant(from.get()).cast(Layout.dataType(binding.cursor.get().storedType()));
         window = cursor.ge(start).or(cursor.isNull());
       }
     }
@@ -166,7 +167,8 @@ final class ModelRows {
 
   /** A column of {@link #from}, in its stored type. */
   static Field<Object> stored(Column column) {
-    return template(column.store(), List.of(DSL.field(DSL.name("model", column.name()))));
+    Field<?> own = DSL.field("{0}.{1}", DSL.name("model"), Columns.exactly(column.name()));
+    return template(column.store(), List.of(own));
   }
 
   /** The match value as the destination compares it. */

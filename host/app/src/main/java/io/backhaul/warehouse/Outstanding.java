@@ -55,7 +55,7 @@ final class Outstanding {
     var x = SYNC_OUTCOME;
     long end = run.firstId() + run.diff().toSend();
     Condition outcomes = x.ID.ge(run.firstId()).and(x.ID.lt(end));
-    if (run.paidBefore() >= end && !warehouse.sql().fetchExists(x, outcomes.and(FAILED))) {
+    if (run.paidBefore() >= end && !warehouse.exists(x, outcomes.and(FAILED))) {
       return Optional.empty();
     }
     // Only proof that no attempt landed leaves what we knew of a record as it was.

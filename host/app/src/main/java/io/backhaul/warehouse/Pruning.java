@@ -9,6 +9,7 @@ import static io.backhaul.warehouse.Columns.at;
 import static org.jooq.impl.DSL.select;
 
 import io.backhaul.definition.ConnectionDefinition.Retention;
+import io.backhaul.spi.source.Trait;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
@@ -28,7 +29,10 @@ public final class Pruning {
   private static final Condition NEEDS_VERSIONS =
       SYNC_RUN.HAS_VALUES.isTrue().or(SYNC_RUN.HAS_SNAPSHOT.isTrue());
 
+  private static final int RUNS_A_DELETE = 500;
+
   private final Warehouse warehouse;
+  private final Fence fence;
   private final String connection;
   private final Optional<RecordedRun> last;
   private final Views views;
@@ -37,41 +41,64 @@ public final class Pruning {
   /** The last run's operations are debts, so it outlasts every setting. */
   private final Condition earlier;
 
-  Pruning(Warehouse warehouse, String connection, Optional<RecordedRun> last) {
+  Pruning(Warehouse warehouse, Fence fence, Optional<RecordedRun> last) {
     this.warehouse = warehouse;
-    this.connection = connection;
+    this.fence = fence;
+    this.connection = fence.connection();
     this.last = last;
     views = new Views(warehouse, connection);
     ours = SYNC_RUN.CONNECTION_ID.eq(connection);
     earlier = ours.and(SYNC_RUN.RUN_NO.ne(last.map(RecordedRun::number).orElse(0)));
   }
 
-  boolean expire(Retention retention, Instant now) {
-    clear(SYNC_RUN.IN_LOG, ours.and(before(now.minus(Duration.ofDays(retention.logDays())))));
-    clear(
-        SYNC_RUN.IN_FAILURES,
-        ours.and(before(now.minus(Duration.ofDays(retention.failureDays())))));
-    prune(retention.snapshots() ? retention.keep() : 0, before(now.minus(VALUES_KEPT)));
-    return true;
+  void expire(Retention retention, Instant now) {
+    warehouse.beginDefining();
+    prune(
+        retention.snapshots() ? retention.keep() : 0,
+        before(now.minus(Duration.ofDays(retention.logDays()))),
+        before(now.minus(Duration.ofDays(retention.failureDays()))),
+        before(now.minus(VALUES_KEPT)));
+    reclaim();
   }
 
-  boolean retire() {
+  void retire() {
+    warehouse.beginDefining();
     views.dropFailures();
-    clear(SYNC_RUN.IN_FAILURES, ours);
-    prune(0, DSL.noCondition());
-    return true;
+    prune(0, DSL.falseCondition(), DSL.noCondition(), DSL.noCondition());
   }
 
   /** Lets new versions reuse the space of old ones, long before the warehouse would. */
-  void reclaim() {
+  private void reclaim() {
     if (last.filter(run -> run.state().needsReclaiming()).isPresent()) {
       String current = warehouse.sql().render(last.get().tables(warehouse).current);
       warehouse.run(() -> warehouse.session().reclaim(current));
     }
   }
 
-  private void prune(int snapshots, Condition valuesExpired) {
-    Set<String> states = states();
+  /** Views go before the rows that name them, and tables after, so a crash strands neither. */
+  private void prune(int snapshots, Condition log, Condition failures, Condition values) {
+    List<String> dropped = dropSnapshots(snapshots);
+    // A crash can leave tables that no run names. Listed before the fence, none is a successor's.
+    Set<String> states =
+        warehouse.has(Trait.COMMITTING_DDL) ? StateTables.present(warehouse, connection) : states();
+    fence.transaction(
+        warehouse,
+        () -> {
+          Optional<Integer> oldestBefore = oldestNeeded();
+          clear(SYNC_RUN.IN_LOG, ours.and(log));
+          clear(SYNC_RUN.IN_FAILURES, ours.and(failures));
+          clear(SYNC_RUN.HAS_SNAPSHOT, SYNC_RUN.SYNC_RUN_ID.in(dropped));
+          clear(SYNC_RUN.HAS_VALUES, earlier.and(values));
+          dropOperations();
+          dropTables(states, states());
+          oldestNeeded()
+              .filter(it -> !oldestBefore.equals(Optional.of(it)))
+              .ifPresent(this::dropVersions);
+          return dropped;
+        });
+  }
+
+  private List<String> dropSnapshots(int kept) {
     List<String> newestFirst =
         warehouse
             .sql()
@@ -80,39 +107,37 @@ public final class Pruning {
             .where(ours, SYNC_RUN.HAS_SNAPSHOT.isTrue())
             .orderBy(SYNC_RUN.RUN_NO.desc())
             .fetch(SYNC_RUN.SYNC_RUN_ID);
-    List<String> dropped =
-        newestFirst.stream().skip(snapshots).filter(views::dropSnapshot).toList();
-    Optional<Integer> oldestBefore = oldestNeeded();
-    clear(SYNC_RUN.HAS_SNAPSHOT, SYNC_RUN.SYNC_RUN_ID.in(dropped));
-    clear(SYNC_RUN.HAS_VALUES, earlier.and(valuesExpired));
-    dropOperations();
-    states.removeAll(states());
-    states.forEach(id -> new StateTables(warehouse, connection, id).drop());
-    oldestNeeded()
-        .filter(it -> !oldestBefore.equals(Optional.of(it)))
-        .ifPresent(this::dropVersions);
+    return newestFirst.stream().skip(kept).filter(views::dropSnapshot).toList();
+  }
+
+  private void dropTables(Set<String> states, Set<String> inUse) {
+    for (String id : states) {
+      if (!inUse.contains(id)) {
+        warehouse.defineLast(new StateTables(warehouse, connection, id)::drop);
+      }
+    }
   }
 
   private void dropOperations() {
     Condition unread = earlier.and(SYNC_RUN.IN_LOG.isFalse()).and(SYNC_RUN.HAS_VALUES.isFalse());
-    for (int runNo : runs(unread.and(SYNC_RUN.HAS_OPERATIONS.isTrue()))) {
-      warehouse
-          .sql()
-          .deleteFrom(SYNC_OPERATION)
-          .where(Columns.inRun(SYNC_OPERATION.ID, runNo))
-          .execute();
+    if (delete(SYNC_OPERATION, SYNC_OPERATION.ID, unread.and(SYNC_RUN.HAS_OPERATIONS.isTrue()))) {
+      clear(SYNC_RUN.HAS_OPERATIONS, unread);
     }
-    clear(SYNC_RUN.HAS_OPERATIONS, unread);
     Condition spent =
         unread.and(SYNC_RUN.IN_FAILURES.isFalse()).and(SYNC_RUN.HAS_SNAPSHOT.isFalse());
-    for (int runNo : runs(spent)) {
-      warehouse
-          .sql()
-          .deleteFrom(SYNC_OUTCOME)
-          .where(Columns.inRun(SYNC_OUTCOME.ID, runNo))
-          .execute();
+    if (delete(SYNC_OUTCOME, SYNC_OUTCOME.ID, spent)) {
+      warehouse.sql().deleteFrom(SYNC_RUN).where(spent).execute();
     }
-    warehouse.sql().deleteFrom(SYNC_RUN).where(spent).execute();
+  }
+
+  /** Deletes the rows of some runs, and says whether there were any such runs. */
+  private boolean delete(Table<?> table, Field<Long> id, Condition whichRuns) {
+    List<Condition> ranges = runs(whichRuns).stream().map(run -> Columns.inRun(id, run)).toList();
+    for (int from = 0; from < ranges.size(); from += RUNS_A_DELETE) {
+      List<Condition> some = ranges.subList(from, Math.min(ranges.size(), from + RUNS_A_DELETE));
+      warehouse.sql().deleteFrom(table).where(DSL.or(some)).execute();
+    }
+    return !ranges.isEmpty();
   }
 
   /** An older version stays while a delete that is owed, or that can be exported, refers to it. */
@@ -180,6 +205,6 @@ public final class Pruning {
   }
 
   private static Condition before(Instant limit) {
-    return DSL.coalesce(SYNC_RUN.FINISHED_AT, SYNC_RUN.STARTED_AT).lt(limit);
+    return DSL.coalesce(SYNC_RUN.FINISHED_AT, SYNC_RUN.STARTED_AT).lt(Columns.instant(limit));
   }
 }

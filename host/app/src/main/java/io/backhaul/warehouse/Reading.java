@@ -3,6 +3,7 @@ package io.backhaul.warehouse;
 import static org.jooq.impl.DSL.selectOne;
 
 import io.backhaul.definition.ConnectionDefinition;
+import io.backhaul.definition.Mode;
 import io.backhaul.definition.Pipeline;
 import io.backhaul.spi.source.Relation;
 import io.backhaul.sync.Scope;
@@ -13,8 +14,8 @@ import java.util.stream.Stream;
 import org.jooq.Table;
 
 /**
- * One reading of a model, compared with the state. It opens a transaction, in which it writes only
- * temporary tables: a run goes on to record it, and a dry run rolls it back.
+ * One reading of a model, compared with the state. It writes only temporary tables, in a
+ * transaction where DDL can be in one: a run goes on to record it, and a dry run rolls it back.
  */
 final class Reading {
   final Optional<RecordedRun> last;
@@ -93,7 +94,8 @@ final class Reading {
         before
             .filter(it -> changes.inheritsDoubt())
             .flatMap(State::unconfirmedSince)
-            .or(() -> Optional.of(now)));
+            .or(() -> Optional.of(now)),
+        Optional.of(connection.mode() == Mode.MIRROR));
   }
 
   /** Whether the checkpoint still serves: nothing was edited, and no full scan is due. */

@@ -28,6 +28,7 @@ public record RecordedRun(
     long paidBefore,
     boolean closed,
     boolean uncertain,
+    boolean hasSnapshot,
     boolean hasValues,
     boolean hasOperations) {
 
@@ -45,7 +46,7 @@ public record RecordedRun(
     return where(
         warehouse,
         SYNC_RUN.RUN_NO.eq(
-            DSL.select(SYNC_STATE.LAST_RUN)
+            DSL.select(DSL.max(SYNC_STATE.LAST_RUN))
                 .from(SYNC_STATE)
                 .where(SYNC_STATE.CONNECTION_ID.eq(connection))));
   }
@@ -78,6 +79,7 @@ public record RecordedRun(
         row.getPaidBefore(),
         row.getFinishedAt() != null,
         row.getUncertain(),
+        row.getHasSnapshot(),
         row.getHasValues(),
         row.getHasOperations());
   }

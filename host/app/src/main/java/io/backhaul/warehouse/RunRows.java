@@ -24,6 +24,7 @@ import static org.jooq.impl.DSL.when;
 
 import io.backhaul.spi.destination.Operation;
 import io.backhaul.spi.source.Row;
+import io.backhaul.spi.source.Trait;
 import io.backhaul.sync.OwedRow;
 import io.backhaul.sync.OwedRow.Trouble;
 import io.backhaul.sync.Records;
@@ -62,11 +63,15 @@ public final class RunRows {
   private final VersionReader reader;
   private final Lineages lineages;
 
+  /** A first load's rows lie in the order of their positions, where rows have an order. */
+  private final boolean needsSorting;
+
   public RunRows(Warehouse warehouse, RecordedRun run) {
     this.run = run;
     tables = run.tables(warehouse);
     reader = new VersionReader(warehouse, run.state().layout());
     lineages = new Lineages(warehouse, run);
+    needsSorting = !run.diff().loaded() || warehouse.has(Trait.COLUMNAR);
   }
 
   /** Streams a wave, each row with the reason why it is unfit, if it is. */
@@ -90,7 +95,7 @@ public final class RunRows {
         tracked
             ? List.of(flags, at(rows, KEY), at(rows, IDENTITY), at(rows, Lineages.ENTRIES))
             : List.of(flags, at(rows, KEY)),
-        !run.diff().loaded(),
+        needsSorting,
         reader.mayBeLarge(versions),
         (row, payload) -> {
           long facts = row.integer(0);
@@ -137,7 +142,7 @@ public final class RunRows {
     reader.read(
         logged,
         all(logged, concat(List.of(ID, KEY, OPERATION), outcome)),
-        errorsOnly || !run.diff().loaded(),
+        errorsOnly || needsSorting,
         reader.mayBeLarge(tables.current, tables.history),
         (row, payload) ->
             consumer.accept(

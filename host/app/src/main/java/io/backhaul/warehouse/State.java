@@ -15,6 +15,7 @@ import java.util.Optional;
  * @param deadRows how many rows have been deleted from the current table since it was reclaimed
  * @param scannedAt when the whole model was last read
  * @param unconfirmedSince no unconfirmed attempt that a debt carries is older than this
+ * @param mirrored whether the run was in mirror mode, so that its snapshot shows the rows that left
  */
 public record State(
     Map<String, String> identity,
@@ -27,7 +28,24 @@ public record State(
     long nullKeys,
     Optional<Instant> checkpoint,
     Instant scannedAt,
-    Optional<Instant> unconfirmedSince) {
+    Optional<Instant> unconfirmedSince,
+    Optional<Boolean> mirrored) {
+
+  State with(Layout other) {
+    return new State(
+        identity,
+        model,
+        definition,
+        other,
+        liveRows,
+        owedRows,
+        deadRows,
+        nullKeys,
+        checkpoint,
+        scannedAt,
+        unconfirmedSince,
+        mirrored);
+  }
 
   boolean tracked() {
     return identity.containsKey(Binding.TRACKED_LABEL);

@@ -14,8 +14,13 @@ import static io.backhaul.warehouse.Columns.VERSION;
 import static org.jooq.impl.DSL.falseCondition;
 import static org.jooq.impl.DSL.select;
 
+import io.backhaul.spi.source.Trait;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jooq.Field;
 import org.jooq.Table;
 import org.jooq.impl.DSL;
@@ -54,36 +59,50 @@ final class StateTables {
   void create(Layout layout, boolean tracked) {
     if (tracked) {
       create(created, Lineages.COLUMNS);
-      warehouse.sql().createIndex("created_key_" + stateId).on(created, KEY).execute();
-      warehouse.sql().createIndex("created_record_" + stateId).on(created, RECORD).execute();
+      index("created_key_", created, KEY);
+      index("created_record_", created, RECORD);
     }
     create(current, concat(VERSION_COLUMNS, layout.slotFields()));
     create(history, concat(VERSION_COLUMNS, List.of(ENDED, CAUSE), layout.slotFields()));
     create(owed, DEBT_COLUMNS);
-    warehouse.sql().createIndex("history_version_" + stateId).on(history, VERSION).execute();
-    warehouse.sql().createIndex("history_key_" + stateId).on(history, KEY).execute();
+    index("history_version_", history, VERSION);
+    index("history_key_", history, KEY);
   }
 
   /** A first load leaves this until its rows are being sent: building it afterwards is quicker. */
   void indexCurrent() {
-    warehouse.sql().createIndexIfNotExists("current_key_" + stateId).on(current, KEY).execute();
+    index("current_key_", current, KEY);
   }
 
   void addSlots(Layout before, Layout after) {
-    List<Field<Object>> added =
-        after.slots().stream()
-            .filter(slot -> slot.number() > before.slotCount())
-            .map(Layout.Slot::field)
-            .toList();
-    if (!added.isEmpty()) {
-      warehouse.sql().alterTable(current).add(added).execute();
-      warehouse.sql().alterTable(history).add(added).execute();
+    for (Layout.Slot slot : after.slots()) {
+      if (slot.number() > before.slotCount()) {
+        warehouse.sql().alterTable(current).add(slot.field()).execute();
+        warehouse.sql().alterTable(history).add(slot.field()).execute();
+      }
     }
+  }
+
+  /** The states of which any table is there, whether or not a run refers to it. */
+  static Set<String> present(Warehouse warehouse, String connection) {
+    Pattern ours =
+        Pattern.compile("(?:current|history|owed|created)_" + connection + "_([0-9a-z]+)");
+    return StateSchema.tables(warehouse).stream()
+        .map(ours::matcher)
+        .filter(Matcher::matches)
+        .map(name -> name.group(1))
+        .collect(Collectors.toSet());
   }
 
   void drop() {
     for (Table<?> table : List.of(current, history, owed, created)) {
       warehouse.sql().dropTableIfExists(table).execute();
+    }
+  }
+
+  private void index(String name, Table<?> table, Field<?> column) {
+    if (!warehouse.has(Trait.COLUMNAR)) {
+      warehouse.sql().createIndexIfNotExists(name + stateId).on(table, column).execute();
     }
   }
 

@@ -63,7 +63,8 @@ final class Views {
   }
 
   /** The versions that were current after the run, and in mirror mode those that left in it. */
-  void createSnapshot(RecordedRun run, boolean withDeletes) {
+  void createSnapshot(RecordedRun run) {
+    boolean withDeletes = run.state().mirrored().orElse(false);
     StateTables tables = run.tables(warehouse);
     Condition written = VERSION.lt(Columns.firstId(run.number() + 1));
     Condition left = ENDED.eq(run.number()).and(CAUSE.eq(code(Cause.LEFT)));
@@ -72,7 +73,7 @@ final class Views {
     Field<String> changeOrDelete = when(left, inline(Operation.DELETE.word())).otherwise(change);
     warehouse
         .sql()
-        .createView(snapshot(run.id()))
+        .createOrReplaceView(snapshot(run.id()))
         .as(
             columns(run, change)
                 .from(tables.current)
@@ -92,10 +93,11 @@ final class Views {
   private SelectSelectStep<Record> columns(RecordedRun run, Field<String> operation) {
     Map<String, Field<?>> columns = new LinkedHashMap<>();
     for (Stored column : run.state().layout().columns()) {
-      columns.putIfAbsent(column.name(), value(column).as(column.name()));
+      columns.putIfAbsent(
+          column.name(), DSL.field("{0} as {1}", value(column), Columns.exactly(column.name())));
     }
-    columns.put("backhaul_key", KEY.as("backhaul_key"));
-    columns.put("backhaul_operation", operation.as("backhaul_operation"));
+    columns.put(warehouse.spelled("backhaul_key"), KEY.as("backhaul_key"));
+    columns.put(warehouse.spelled("backhaul_operation"), operation.as("backhaul_operation"));
     return select(columns.values());
   }
 

@@ -9,13 +9,17 @@ import io.backhaul.spi.source.Lease;
 import io.backhaul.spi.source.Listed;
 import io.backhaul.spi.source.Session;
 import io.backhaul.spi.source.Source;
+import io.backhaul.spi.source.Trait;
 import io.backhaul.sync.Stop;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.function.Supplier;
+import org.jooq.Condition;
 import org.jooq.DSLContext;
 import org.jooq.ExecuteContext;
 import org.jooq.ExecuteListener;
@@ -24,8 +28,10 @@ import org.jooq.Name;
 import org.jooq.SQLDialect;
 import org.jooq.Select;
 import org.jooq.Table;
+import org.jooq.conf.BackslashEscaping;
 import org.jooq.conf.MappedSchema;
 import org.jooq.conf.RenderMapping;
+import org.jooq.conf.RenderNameCase;
 import org.jooq.conf.Settings;
 import org.jooq.conf.StatementType;
 import org.jooq.impl.DSL;
@@ -48,14 +54,20 @@ public final class Warehouse implements AutoCloseable {
   private final Source source;
   private final Session session;
   private final Dialect dialect;
+  private final Set<Trait> traits;
   private final DSLContext sql;
   private final List<Table<?>> scratch = new ArrayList<>();
+  private final List<Runnable> afterCommit = new ArrayList<>();
   private Stop stop = new Stop();
+
+  /** How many of its fence's commits this session is sure to see. */
+  long commitsSeen;
 
   private Warehouse(Source source, Session session) {
     this.source = source;
     this.session = session;
     this.dialect = source.dialect();
+    this.traits = dialect.traits();
     MappedSchema schema =
         new MappedSchema()
             .withInput(requireNonNull(SYNC_RUN.getSchema()).getName())
@@ -65,6 +77,11 @@ public final class Warehouse implements AutoCloseable {
         new Settings()
             .withExecuteLogging(false)
             .withFetchWarnings(false)
+            .withRenderLocale(Locale.ROOT)
+            .withRenderNameCase(
+                has(Trait.UPPER_CASE_NAMES) ? RenderNameCase.UPPER : RenderNameCase.AS_IS)
+            .withBackslashEscaping(
+                has(Trait.BACKSLASH_ESCAPES) ? BackslashEscaping.ON : BackslashEscaping.OFF)
             .withStatementType(StatementType.STATIC_STATEMENT)
             .withRenderMapping(new RenderMapping().withSchemata(schema));
     this.sql =
@@ -127,6 +144,10 @@ public final class Warehouse implements AutoCloseable {
     return dialect;
   }
 
+  boolean has(Trait trait) {
+    return traits.contains(trait);
+  }
+
   DSLContext sql() {
     return sql;
   }
@@ -149,11 +170,33 @@ public final class Warehouse implements AutoCloseable {
     T result = work.get();
     run(() -> session.jdbc().commit());
     run(() -> session.jdbc().setAutoCommit(true));
+    afterCommit.forEach(Runnable::run);
+    afterCommit.clear();
     return result;
   }
 
-  /** Within a transaction, drops a view. Returns false if a user's own view keeps it in use. */
+  /** Makes the DDL that follows part of the next transaction, where it can be. */
+  void beginDefining() {
+    if (!has(Trait.COMMITTING_DDL)) {
+      run(() -> session.jdbc().setAutoCommit(false));
+    }
+  }
+
+  /** Runs DDL within this transaction, or else just after it, where a crash may leave it undone. */
+  void defineLast(Runnable ddl) {
+    if (has(Trait.COMMITTING_DDL)) {
+      afterCommit.add(ddl);
+    } else {
+      ddl.run();
+    }
+  }
+
+  /** After {@link #beginDefining}, drops a view. Returns false if a user's view keeps it in use. */
   boolean dropUnlessUsed(Name view) {
+    if (has(Trait.COMMITTING_DDL)) {
+      sql.dropViewIfExists(view).execute();
+      return true;
+    }
     Savepoint before = call(() -> session.jdbc().setSavepoint());
     try {
       sql.dropViewIfExists(view).execute();
@@ -168,9 +211,20 @@ public final class Warehouse implements AutoCloseable {
     }
   }
 
+  /** Undoes work that wrote only temporary tables. */
   void rollback() {
+    if (has(Trait.COMMITTING_DDL)) {
+      dropScratch();
+      return;
+    }
     run(() -> session.jdbc().rollback());
     run(() -> session.jdbc().setAutoCommit(true));
+    scratch.clear();
+  }
+
+  /** One of the host's own names, as the warehouse has it. */
+  String spelled(String name) {
+    return has(Trait.UPPER_CASE_NAMES) ? name.toUpperCase(Locale.ROOT) : name;
   }
 
   /** A name in the state schema. */
@@ -180,14 +234,16 @@ public final class Warehouse implements AutoCloseable {
 
   /** Names a temporary table that {@link #dropScratch} will drop. */
   private Table<?> scratch(String name) {
-    Table<?> table = DSL.table(DSL.name("backhaul_" + name));
+    String own = "backhaul_" + name;
+    Table<?> table = DSL.table(has(Trait.COMMITTING_DDL) ? name(own) : DSL.name(own));
     scratch.add(table);
     return table;
   }
 
   Scratch scratch(String name, Select<?> rows) {
     Table<?> table = scratch(name);
-    long count = sql.createTemporaryTable(table).as(rows).execute();
+    int written = sql.createTemporaryTable(table).as(rows).execute();
+    long count = has(Trait.COMMITTING_DDL) ? count(DSL.selectOne().from(table)) : written;
     analyze(table, count);
     return new Scratch(table, count);
   }
@@ -217,11 +273,26 @@ public final class Warehouse implements AutoCloseable {
     }
   }
 
+  void load(Table<?> table, List<Field<?>> columns, List<Object[]> rows) {
+    List<String> names = columns.stream().map(column -> spelled(column.getName())).toList();
+    run(() -> session.load(sql.render(table), names, rows));
+  }
+
+  /** Not every warehouse takes EXISTS outside a WHERE clause. */
+  boolean exists(Table<?> table, Condition which) {
+    return sql.selectOne().from(table).where(which).limit(1).fetchOptional().isPresent();
+  }
+
   long count(Select<?> rows) {
     return sql.select(DSL.count().coerce(Long.class))
         .from(rows.asTable("counted"))
         .fetchSingle()
         .value1();
+  }
+
+  /** Numbers rows from 1 in the order in which they lie, or by the key where they have none. */
+  Field<Integer> rowNumber(Field<String> key) {
+    return has(Trait.COLUMNAR) ? DSL.rowNumber().over().orderBy(key) : DSL.rowNumber().over();
   }
 
   /** Fills in one of the dialect's templates. */

@@ -2,6 +2,7 @@ package io.backhaul.spi.source;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * The SQL in which warehouses differ. Most methods take a {@link Column#storedType} and return a
@@ -10,6 +11,10 @@ import java.util.Optional;
 public interface Dialect {
   /** The name of the jOOQ dialect in which the host renders everything else. */
   String family();
+
+  default Set<Trait> traits() {
+    return Set.of();
+  }
 
   /** The stored type of 64-bit integers. */
   String integerType();
@@ -29,6 +34,11 @@ public interface Dialect {
 
   /** A condition, never NULL, that holds if {0} and {1} would give different JSON. */
   String differs(String type);
+
+  /** An aggregate: the texts {0}, in their order, with commas between them. */
+  default String joined() {
+    return "string_agg({0}, ',' order by {0})";
+  }
 
   /** What {@link Session#read} needs selected for the value {0}. */
   String readable(String type);

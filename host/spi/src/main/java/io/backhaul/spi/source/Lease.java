@@ -10,7 +10,10 @@ public interface Lease extends AutoCloseable {
    */
   boolean held();
 
-  /** Opens a session that the next holder will end, with its locks, if it is still there. */
+  /** Names the run that later sessions work for, should the warehouse label its statements. */
+  default void serve(String runId) {}
+
+  /** Opens a session. Where it can, the next holder ends it, with its locks. */
   Session open() throws SQLException;
 
   /** Frees the lease at once. The host closes its sessions first. */

@@ -19,7 +19,7 @@ public interface Session extends AutoCloseable {
 
   /**
    * Starts a transaction, by turning auto-commit off, and describes the model without reading any
-   * of it. The host ends the transaction.
+   * of it. The host ends the transaction. With {@link Trait#COMMITTING_DDL} it only describes.
    *
    * @throws io.backhaul.spi.SyncException if the model is missing or is not a single query
    */

@@ -16,7 +16,7 @@ public interface Source {
 
   /**
    * Takes the lease of this name, which is exclusive among all processes that use the same state
-   * schema. A lease whose holder has died or stalled comes free by itself, within 20 seconds.
+   * schema. A lease whose holder has died or stalled comes free by itself, in a minute or so.
    *
    * @return empty, at once, if someone holds it
    */
