@@ -231,6 +231,37 @@ class HubSpotFaultsTest extends HubSpotScenario {
   }
 
   @Test
+  void batchesUnderWayFinishBeforeTheReserveStopsARun() {
+    people(2_000);
+    mirrorPeople(KEY + ", concurrency: 4", BY_EMAIL);
+    hubSpot.limitDaily(1_000, 796);
+    hubSpot.onCall(
+        call -> {
+          hubSpot.answerAfter(Duration.ofMillis(100L * hubSpot.calls(Kind.UPSERT)));
+          return Optional.empty();
+        });
+
+    Run run = run();
+
+    assertThat(run.error().orElseThrow()).contains("quota_reserve");
+    assertThat(run.counts().succeeded()).isPositive().isEqualTo(emails().size());
+  }
+
+  @Test
+  void aRecordWhoseReplyWasLostInAnEarlierRunIsDeletedWithItsRow() {
+    hubSpot.seed("contacts", Map.of("email", "u1@example.com"));
+    people(2);
+    mirrorPeople(KEY + ", max_attempts: 1", BY_EMAIL);
+    hubSpot.onNext(Kind.UPSERT, new Mishap.Dropped(true));
+    run("added=2 rejected=2");
+    assertThat(emails()).hasSize(2);
+
+    sql("delete from model");
+    run("removed=2 succeeded=1 skipped=1");
+    assertThat(emails()).containsExactly("u1@example.com");
+  }
+
+  @Test
   void anExhaustedQuotaThatNoHeaderForetoldBlamesNoRow() {
     people(300);
     mirrorPeople(OAUTH + ", concurrency: 1", BY_EMAIL);

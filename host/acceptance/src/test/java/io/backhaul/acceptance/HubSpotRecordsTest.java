@@ -2,10 +2,14 @@ package io.backhaul.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.backhaul.delivery.DestinationClients;
 import io.backhaul.fakes.hubspot.Call.Kind;
 import io.backhaul.fakes.hubspot.Mishap;
 import io.backhaul.fakes.hubspot.Property;
 import io.backhaul.fakes.hubspot.Quirk;
+import io.backhaul.spi.destination.RemoteField;
+import io.backhaul.spi.destination.RemoteObject;
+import io.backhaul.sync.Stop;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -226,6 +230,29 @@ class HubSpotRecordsTest extends HubSpotScenario {
             "Did you mean contacts?");
     assertThat(failure()).contains("amont");
     assertThat(hubSpot.calls().keySet()).noneMatch(Kind::writes);
+  }
+
+  @Test
+  void objectsAndTheirFieldsAreDiscovered() {
+    mirrorPeople(KEY, BY_EMAIL);
+    var destination = rig.host().definitions().destination(id + "_hub");
+    try (var clients = new DestinationClients(rig.host().store(), rig.clock)) {
+      var service = destination.service();
+      List<RemoteObject> objects =
+          clients.using(destination, it -> it.ask(service::objects, new Stop()));
+      List<RemoteField> fields =
+          clients.using(
+              destination, it -> it.ask(http -> service.fields("workspaces", http), new Stop()));
+
+      assertThat(objects)
+          .map(RemoteObject::name)
+          .containsExactly("contacts", "companies", "deals", "workspaces");
+      assertThat(fields)
+          .contains(
+              new RemoteField("title", "title", "string", true, true, false),
+              new RemoteField("external_id", "external id", "string", true, false, true),
+              new RemoteField("hs_object_id", "hs object id", "number", false, false, false));
+    }
   }
 
   @Test

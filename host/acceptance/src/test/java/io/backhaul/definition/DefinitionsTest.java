@@ -177,7 +177,8 @@ class DefinitionsTest {
         Arguments.of(Sample.YAML.replace("customers:", "Customers:"), "lower-case letters"),
         Arguments.of(Sample.YAML.replace("source: warehouse", "source: warehose"), "'warehouse'?"),
         Arguments.of(Sample.YAML.replace("destination: app", "destination: ap"), "mean 'app'?"),
-        Arguments.of(Sample.YAML.replace("type: http", "type: rest"), "Loaded types: http."),
+        Arguments.of(
+            Sample.YAML.replace("type: http", "type: rest"), "Loaded types: http, hubspot"),
         Arguments.of(Sample.YAML + "conections: {}", "Did you mean 'connections'?"),
         Arguments.of(Sample.withConnection("schedule: {every: 0s}"), "an interval from 1s"),
         Arguments.of(Sample.withConnection("mode: mirror"), "It supports: upsert, insert, all."),

@@ -1,5 +1,6 @@
 package io.backhaul.plugins.crm;
 
+import io.backhaul.spi.SyncException;
 import io.backhaul.spi.destination.Change;
 import io.backhaul.spi.destination.Http;
 import io.backhaul.spi.destination.Outcomes;
@@ -7,6 +8,8 @@ import io.backhaul.spi.destination.Request;
 import io.backhaul.spi.destination.RunContext;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 
 /** A target whose account and fields are known, for one run. */
 final class OpenTarget extends CrmTarget {
@@ -14,6 +17,7 @@ final class OpenTarget extends CrmTarget {
   private final Mapping mapping;
   private final Records records;
   private final Quota quota;
+  private final ReadWriteLock underWay = new ReentrantReadWriteLock();
 
   OpenTarget(CrmTarget target, Crm.Account account, Mapping mapping, Records records, Quota quota) {
     super(target);
@@ -55,12 +59,29 @@ final class OpenTarget extends CrmTarget {
 
   @Override
   public Outcomes write(List<Change> batch, Http http, RunContext run) {
-    quota.check();
+    checkQuota();
+    underWay.readLock().lock();
     try {
       return new Attempt(crm.name(), rules, mapping, records, batch)
           .send(quota.watching(http), run);
     } catch (CallFailedException failed) {
       return failed.outcomes();
+    } finally {
+      underWay.readLock().unlock();
+    }
+  }
+
+  /** Stopping drops the requests in flight, and with them the news of which records are new. */
+  private void checkQuota() {
+    try {
+      quota.check();
+    } catch (SyncException low) {
+      underWay.writeLock().lock();
+      try {
+        throw low;
+      } finally {
+        underWay.writeLock().unlock();
+      }
     }
   }
 }
