@@ -195,3 +195,16 @@ create table alert_notice (
 -- Whether a trigger with no idempotency key, which nobody can withdraw, has asked for the run.
 alter table run add column pinned boolean not null default true;
 alter table run_request add column withdrawn boolean not null default false;
+
+--changeset backhaul:9-plugins
+create table plugin_disabled (
+  id text not null primary key
+);
+
+-- The plugin that last gave each type, so that a definition can name the one that it lacks.
+create table plugin_type (
+  kind      text not null,
+  name      text not null,
+  plugin_id text not null,
+  primary key (kind, name)
+);

@@ -24,6 +24,7 @@ export function connectionPage(id, all, slug = all[0].slug) {
   return [
     pageHeader(id, { crumbs: [["Connections", "/"]], ...(overview && heading(overview)) }),
     overview?.disabled.length ? paused(overview) : nothing,
+    overview?.lacking.map((text) => notice("bad", html`${text} <a href="/plugins">Plugins</a>`)),
     tabs(
       all.map((tab) => ({
         label: tab.label,

@@ -8,6 +8,7 @@ export const HEALTHS = {
   completed_with_errors: { label: "Has errors", tone: "warn" },
   held: { label: "Needs approval", tone: "warn" },
   failed: { label: "Failing", tone: "bad" },
+  lacking: { label: "Lacks a plugin", tone: "bad" },
   running: { label: "Running", tone: "info" },
   canceled: { label: "Canceled", tone: "neutral" },
   paused: { label: "Paused", tone: "neutral" },
@@ -15,8 +16,9 @@ export const HEALTHS = {
 };
 
 /** @param {import("./model.js").Overview} overview */
-export function health({ runs, disabled }) {
+export function health({ runs, disabled, lacking }) {
   if (runs.some(active)) return HEALTHS.running;
+  if (lacking.length) return HEALTHS.lacking;
   return disabled.length ? HEALTHS.paused : HEALTHS[runs[0]?.status ?? "new"];
 }
 

@@ -7,7 +7,7 @@ import { label } from "../lib/format.js";
  * @typedef {Record<"queried" | "unchanged" | "added" | "changed" | "invalid" | "removed" | "resent" | "succeeded" | "rejected" | "skipped" | "unsent", number>} Counts
  * @typedef {{id: string, status: string, queued_at: string, counts: Counts, held: number}} RecentRun
  * @typedef {{id: string, source: string, destination: string, disabled: {kind: string, id: string}[],
- *   next_run: string | null, after: string | null, runs: RecentRun[]}} Overview
+ *   lacking: string[], next_run: string | null, after: string | null, runs: RecentRun[]}} Overview
  * @typedef {{name: string, started_at: string, finished_at: string | null}} Phase
  * @typedef {RecentRun & {connection: string, source: string, trigger: string, triggered_by: string,
  *   scope: string, approves: string | null, started_at: string | null, finished_at: string | null,

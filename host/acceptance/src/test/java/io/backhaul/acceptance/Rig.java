@@ -53,6 +53,9 @@ public final class Rig implements AutoCloseable {
   public final TestClock clock = new TestClock();
   public final Path folder = io(() -> Files.createTempDirectory("backhaul-test"));
 
+  /** Further variables for the host that is opened next. */
+  public final Map<String, String> variables = new HashMap<>();
+
   private final List<Launched> processes = new ArrayList<>();
   private Path home = folder.resolve("home");
   private Host host;
@@ -139,11 +142,13 @@ public final class Rig implements AutoCloseable {
   public synchronized Host host() {
     if (host == null) {
       Home opened = Home.open(home);
+      Map<String, String> environment = new HashMap<>(variables);
+      environment.putAll(storeEnvironment());
       host =
           Host.open(
               opened,
               List.of(DISTRIBUTION.resolve("plugins"), opened.plugins()),
-              storeEnvironment(),
+              environment,
               clock);
     }
     return host;

@@ -82,6 +82,8 @@ class RemoteCommandsTest {
         export --connection customers
         delete source warehouse
         plugins --json
+        plugins enable destination-http
+        plugins disable absent
         token list
         token create a.b --role viewer
         user remove nobody

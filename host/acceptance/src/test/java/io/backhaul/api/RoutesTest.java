@@ -33,6 +33,8 @@ class RoutesTest {
       viewer       DELETE /session
       viewer       GET /me
       viewer       GET /plugins
+      admin        POST /plugins/{id}/disable
+      admin        POST /plugins/{id}/enable
       viewer       GET /overview
       viewer       GET /connections/{id}/overview
       viewer       GET /runs

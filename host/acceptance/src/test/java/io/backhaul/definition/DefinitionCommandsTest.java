@@ -106,12 +106,12 @@ class DefinitionCommandsTest {
   }
 
   @Test
-  void pluginsAndVersionAnswerWithoutOpeningTheStore() throws Exception {
+  void versionAnswersWithoutOpeningTheStoreAndPluginsListsTheBundledOnes() throws Exception {
+    assertThat(backhaul("--version").out()).matches("backhaul \\d+\\.\\d+\\.\\d+.*\n");
+    assertThat(folder.resolve(".backhaul/store.db")).doesNotExist();
     assertThat(Json.parse(backhaul("plugins --json").out()).asJsonObject().getJsonArray("items"))
         .map(JsonValue::asJsonObject)
         .map(it -> it.getString("id") + " " + it.getString("state") + " " + it.get("types"))
         .contains("destination-http started [\"http\"]", "source-postgres started [\"postgres\"]");
-    assertThat(backhaul("--version").out()).matches("backhaul \\d+\\.\\d+\\.\\d+.*\n");
-    assertThat(folder.resolve(".backhaul/store.db")).doesNotExist();
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.backhaul.access.Audit;
 import io.backhaul.spi.Json;
 import io.backhaul.spi.Settings;
 import io.backhaul.spi.Spi;
@@ -14,6 +15,8 @@ import io.backhaul.spi.source.Lease;
 import io.backhaul.spi.source.Session;
 import io.backhaul.spi.source.Source;
 import io.backhaul.spi.source.SourceType;
+import io.backhaul.store.Home;
+import io.backhaul.store.Store;
 import io.backhaul.testkit.TestDatabase;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
@@ -21,10 +24,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Clock;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.slf4j.Logger;
@@ -34,14 +41,46 @@ class PluginsTest {
   private static final Path BUNDLED =
       Path.of(System.getProperty("backhaul.distribution"), "plugins");
 
+  @TempDir static Path shared;
+  private static Home home;
+  private static Store store;
+
   @TempDir Path folder;
+
+  @BeforeAll
+  static void openStore() {
+    home = Home.open(shared);
+    store = Store.open(home);
+  }
+
+  @AfterAll
+  static void closeStore() {
+    store.close();
+  }
+
+  @Test
+  void aBundledJarIsNotOpenedUntilOneOfItsTypesIsWanted() throws IOException {
+    Path marker = folder.resolve("started");
+    new SampleJar("wanted").writeTo(folder.resolve("wanted.jar"));
+    new SampleJar("idle")
+        .constructing("new java.io.File(\"%s\").mkdir();".formatted(marker))
+        .writeTo(folder.resolve("idle.jar"));
+
+    try (Plugins plugins = open(List.of(folder))) {
+      assertThat(plugins.destinationType("Wanted")).isPresent();
+      assertThat(marker).doesNotExist();
+      assertThat(home.scratch()).isEmptyDirectory();
+      assertThat(plugins.destinationType("idle")).isPresent();
+      assertThat(marker).exists();
+    }
+  }
 
   @Test
   void theBundledPluginsStartAndAMissingFolderIsNoError() {
-    try (Plugins plugins = Plugins.load(List.of(BUNDLED, folder.resolve("absent")))) {
+    try (Plugins plugins = load(List.of(BUNDLED, folder.resolve("absent")))) {
       assertThat(plugins.list()).extracting(PluginInfo::state).containsOnly("started");
-      assertThat(plugins.sourceTypes()).contains("postgres");
-      assertThat(plugins.destinationTypes()).contains("http");
+      assertThat(plugins.sourceTypes()).extracting(SourceType::name).contains("postgres");
+      assertThat(plugins.destinationTypes()).extracting(DestinationType::name).contains("http");
     }
   }
 
@@ -49,7 +88,7 @@ class PluginsTest {
   void thePostgresPluginConnectsWithItsOwnDriverThoughTheHostHasOne() throws SQLException {
     try (TestDatabase database = new TestDatabase();
         Connection hosts = database.connect();
-        Plugins plugins = Plugins.load(List.of(BUNDLED))) {
+        Plugins plugins = load(List.of(BUNDLED))) {
       SourceType type = plugins.sourceType("postgres").orElseThrow();
       String url =
           "postgres://postgres@127.0.0.1:%s/%s".formatted(database.port(), database.name());
@@ -81,7 +120,7 @@ class PluginsTest {
                 + " " + jakarta.json.Json.createValue(1);""")
         .writeTo(folder.resolve("curious.jar"));
 
-    try (Plugins plugins = Plugins.load(List.of(folder))) {
+    try (Plugins plugins = load(List.of(folder))) {
       assertThat(write(plugins, "curious"))
           .isEqualTo("[java.sql.Driver, jakarta.json.JsonValue, org.slf4j.Logger] null 1");
     }
@@ -95,7 +134,7 @@ class PluginsTest {
             "org.slf4j.LoggerFactory.getLogger(\"fat\"); return \"\" + org.slf4j.Logger.class.getClassLoader();")
         .writeTo(folder.resolve("fat.jar"));
 
-    try (Plugins plugins = Plugins.load(List.of(folder))) {
+    try (Plugins plugins = load(List.of(folder))) {
       assertThat(write(plugins, "fat")).isEqualTo(Logger.class.getClassLoader().toString());
     }
   }
@@ -109,7 +148,7 @@ class PluginsTest {
         .writeTo(folder.resolve("polite.jar"));
     ExecutorService pool = Executors.newSingleThreadExecutor();
 
-    try (Plugins plugins = Plugins.load(List.of(folder))) {
+    try (Plugins plugins = load(List.of(folder))) {
       assertThat(pool.submit(() -> write(plugins, "polite")).get()).isEqualTo("hello");
       assertThat(pool.submit(() -> Thread.currentThread().getContextClassLoader()).get())
           .isSameAs(getClass().getClassLoader());
@@ -125,7 +164,7 @@ class PluginsTest {
         .writeTo(folder.resolve("rude.jar"));
     ClassLoader before = Thread.currentThread().getContextClassLoader();
 
-    try (Plugins plugins = Plugins.load(List.of(folder))) {
+    try (Plugins plugins = load(List.of(folder))) {
       assertThatThrownBy(() -> write(plugins, "rude"))
           .isExactlyInstanceOf(SyncException.class)
           .hasMessage("no");
@@ -158,8 +197,10 @@ class PluginsTest {
         .writeTo(folder.resolve("needy.jar"));
     new SampleJar("rival").giving("good").writeTo(folder.resolve("rival.jar"));
 
-    try (Plugins plugins = Plugins.load(List.of(folder))) {
-      assertThat(plugins.destinationTypes()).containsExactly("good");
+    try (Plugins plugins = load(List.of(folder))) {
+      assertThat(plugins.destinationTypes())
+          .extracting(DestinationType::name)
+          .containsExactly("good");
       assertThat(failure(plugins, "half.jar")).contains("cannot be read as a JAR");
       assertThat(failure(plugins, "library.jar")).contains("not a plugin");
       assertThat(failure(plugins, "newer"))
@@ -181,7 +222,7 @@ class PluginsTest {
         .writeTo(folder.resolve("twin-1.10.0.jar"));
     new SampleJar("twin").with("Plugin-Version", "1.9.0").writeTo(folder.resolve("twin-1.9.0.jar"));
 
-    try (Plugins plugins = Plugins.load(List.of(folder))) {
+    try (Plugins plugins = load(List.of(folder))) {
       assertThat(plugins.list())
           .extracting(PluginInfo::version, PluginInfo::state)
           .containsExactly(tuple("1.10.0", "started"), tuple("1.9.0", "failed"));
@@ -197,7 +238,7 @@ class PluginsTest {
         .answering("return \"mine\";")
         .writeTo(folder.resolve("mine.jar"));
 
-    try (Plugins plugins = Plugins.load(List.of(BUNDLED, folder))) {
+    try (Plugins plugins = load(List.of(BUNDLED, folder))) {
       assertThat(write(plugins, "http")).isEqualTo("mine");
       assertThat(plugins.list())
           .extracting(PluginInfo::id, PluginInfo::state)
@@ -211,10 +252,20 @@ class PluginsTest {
         .with("Plugin-Requires", "9.0")
         .writeTo(folder.resolve("mine.jar"));
 
-    try (Plugins plugins = Plugins.load(List.of(BUNDLED, folder))) {
-      assertThat(plugins.destinationTypes()).contains("http");
+    try (Plugins plugins = load(List.of(BUNDLED, folder))) {
+      assertThat(plugins.destinationTypes()).extracting(DestinationType::name).contains("http");
       assertThat(failure(plugins, "destination-http")).contains("mine.jar");
     }
+  }
+
+  private static Plugins open(List<Path> folders) {
+    return new Plugins(folders, home, store, new Audit(store, Clock.systemUTC()), Map.of());
+  }
+
+  private static Plugins load(List<Path> folders) {
+    Plugins plugins = open(folders);
+    plugins.settled();
+    return plugins;
   }
 
   private static String write(Plugins plugins, String type) {

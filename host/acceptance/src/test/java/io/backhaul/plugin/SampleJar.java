@@ -3,6 +3,7 @@ package io.backhaul.plugin;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.backhaul.acceptance.Rig;
 import io.backhaul.spi.Spi;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,13 +12,14 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 
 /** Compiles and packages a destination plugin whose write runs the statements it is given. */
-final class SampleJar {
+public final class SampleJar {
   private static final String SOURCE =
       """
       package sample;
@@ -34,12 +36,26 @@ final class SampleJar {
         public String check(Http http) { return ""; }
         public Target target(Settings settings) { return this; }
         public Map<String, String> identity() { return Map.of(); }
-        public Set<Operation> operations() { return Set.of(); }
-        public int batchRows() { return 1; }
+        public Set<Operation> operations() { return %s; }
+        public int batchRows() { return Integer.getInteger("sample.batch", 1); }
         public List<Request> preview(List<Change> batch, RunContext run) { return List.of(); }
         public Outcomes write(List<Change> batch, Http http, RunContext run) {
-          return new Outcomes.Refused("", answer());
+          try { %s } catch (Exception e) { return Sample.<RuntimeException>sneak(e); }
         }
+        @SuppressWarnings("unchecked")
+        static <E extends Exception> Outcomes sneak(Exception e) throws E { throw (E) e; }
+        static Outcomes post(String url, List<Change> batch, Http http) {
+          return Outcomes.of(http.send(
+              Request.json("POST", java.net.URI.create(url), batch.get(0).json())));
+        }
+        static int recurse() { return recurse() + 1; }
+        static void hangWhile(String property) {
+          while (Boolean.getBoolean(property)) {
+            System.setProperty(property + ".reached", "true");
+            try { Thread.sleep(20); } catch (InterruptedException ignored) {}
+          }
+        }
+        %s
         String answer() { %s }
         static boolean sees(String name) {
           try { return Class.forName(name) != null; } catch (ClassNotFoundException e) { return false; }
@@ -56,9 +72,12 @@ final class SampleJar {
   private final Map<String, byte[]> entries = new LinkedHashMap<>();
   private String type;
   private String constructor = "";
+  private String operations = "EnumSet.allOf(Operation.class)";
+  private String write = "return new Outcomes.Refused(\"\", answer());";
+  private String members = "";
   private String answer = "return \"\";";
 
-  SampleJar(String id) {
+  public SampleJar(String id) {
     type = id;
     with("Manifest-Version", "1.0")
         .with("Plugin-Id", id)
@@ -66,7 +85,23 @@ final class SampleJar {
         .with("Plugin-Requires", Spi.VERSION);
   }
 
-  SampleJar with(String attribute, String value) {
+  /** A file that sends the rig's customers to a destination of this type, one at a time. */
+  public static Path definitions(Rig rig, String type, String keys) throws IOException {
+    Path file = rig.file("concurrency: 1", Rig.TABLE + keys);
+    return Files.writeString(
+        file,
+        Files.readString(file)
+            .replace("type: http", "type: " + type)
+            .replaceAll(" *base_url.*\n", ""));
+  }
+
+  static Path bundled(String id) throws IOException {
+    try (Stream<Path> jars = Files.list(Rig.DISTRIBUTION.resolve("plugins"))) {
+      return jars.filter(it -> it.getFileName().toString().startsWith(id)).findAny().orElseThrow();
+    }
+  }
+
+  public SampleJar with(String attribute, String value) {
     manifest.getMainAttributes().putValue(attribute, value);
     return this;
   }
@@ -76,13 +111,38 @@ final class SampleJar {
     return this;
   }
 
-  SampleJar constructing(String statements) {
+  public SampleJar constructing(String statements) {
     constructor = statements;
     return this;
   }
 
   SampleJar answering(String statements) {
     answer = statements;
+    return this;
+  }
+
+  public SampleJar writing(String statements) {
+    write = statements;
+    return this;
+  }
+
+  public SampleJar withoutDeletes() {
+    operations = "Set.of(Operation.INSERT, Operation.UPDATE)";
+    return this;
+  }
+
+  SampleJar declaring(String code) {
+    members = code;
+    return this;
+  }
+
+  /** Takes in another plugin's classes. */
+  SampleJar including(Path other) throws IOException {
+    try (JarFile jar = new JarFile(other.toFile())) {
+      for (JarEntry entry : jar.stream().filter(it -> !it.getName().startsWith("META")).toList()) {
+        entries.put(entry.getName(), jar.getInputStream(entry).readAllBytes());
+      }
+    }
     return this;
   }
 
@@ -101,10 +161,12 @@ final class SampleJar {
     return this;
   }
 
-  void writeTo(Path jar) throws IOException {
+  public void writeTo(Path jar) throws IOException {
     Path work = Files.createDirectories(jar.resolveSibling(jar.getFileName() + ".build"));
     Path source =
-        Files.writeString(work.resolve("Sample.java"), SOURCE.formatted(constructor, type, answer));
+        Files.writeString(
+            work.resolve("Sample.java"),
+            SOURCE.formatted(constructor, type, operations, write, members, answer));
     int status =
         ToolProvider.getSystemJavaCompiler()
             .run(

@@ -28,6 +28,10 @@ final class HostRoutes {
                 Map.of(Metrics.MEDIA_TYPE, Schemas.TEXT),
                 call -> call.send(Metrics.MEDIA_TYPE, host.metrics().scrape(call.caller()))),
         Route.get("/plugins", Rule.role(Role.VIEWER), "List plugins and their state")
-            .lists(PluginInfo.class, call -> Page.whole(host.plugins().list())));
+            .lists(PluginInfo.class, call -> Page.whole(host.plugins().list())),
+        Route.post("/plugins/{id}/disable", Rule.role(Role.ADMIN), "Disable a plugin on every host")
+            .does(call -> host.plugins().setEnabled(call.caller(), call.id(), false)),
+        Route.post("/plugins/{id}/enable", Rule.role(Role.ADMIN), "Enable a plugin again")
+            .does(call -> host.plugins().setEnabled(call.caller(), call.id(), true)));
   }
 }

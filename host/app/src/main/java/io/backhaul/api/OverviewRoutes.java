@@ -3,6 +3,7 @@ package io.backhaul.api;
 import io.backhaul.access.Role;
 import io.backhaul.definition.Kind;
 import io.backhaul.host.Host;
+import io.backhaul.plugin.TypeName;
 import io.backhaul.run.Counts;
 import io.backhaul.run.Run;
 import io.backhaul.run.Runs;
@@ -24,6 +25,7 @@ final class OverviewRoutes {
    * One connection.
    *
    * @param disabled the parts that pause its pipeline
+   * @param lacking a sentence for each plugin that it needs and this host has not loaded
    * @param after the connection that it runs after, if that is its schedule
    * @param runs its latest, newest first
    */
@@ -32,6 +34,7 @@ final class OverviewRoutes {
       String source,
       String destination,
       List<Part> disabled,
+      List<String> lacking,
       Optional<Instant> nextRun,
       Optional<String> after,
       List<RecentRun> runs) {}
@@ -97,6 +100,10 @@ final class OverviewRoutes {
         source,
         destination,
         disabled,
+        Stream.of(type(Kind.SOURCE, source, lookup), type(Kind.DESTINATION, destination, lookup))
+            .filter(type -> !host.plugins().give(type))
+            .map(host.plugins()::lack)
+            .toList(),
         disabled.isEmpty() ? host.schedules().due(id) : Optional.empty(),
         Optional.ofNullable(connection.get("schedule"))
             .map(
@@ -104,5 +111,9 @@ final class OverviewRoutes {
         host.runs().list(Runs.Filter.of(Optional.of(id)), RECENT_RUNS).stream()
             .map(RecentRun::of)
             .toList());
+  }
+
+  private static TypeName type(Kind kind, String id, Lookup lookup) {
+    return new TypeName(kind.word(), lookup.definition(kind, id).getString("type"));
   }
 }

@@ -65,6 +65,8 @@ interface Backend extends AutoCloseable {
 
   List<PluginInfo> plugins();
 
+  void enablePlugin(String id, boolean enabled);
+
   List<Account> accounts(Account.Sort sort);
 
   String createToken(String name, Grant grant);

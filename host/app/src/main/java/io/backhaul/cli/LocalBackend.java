@@ -134,7 +134,12 @@ final class LocalBackend implements Backend {
 
   @Override
   public List<PluginInfo> plugins() {
-    return host.plugins().list();
+    return host.plugins().settled();
+  }
+
+  @Override
+  public void enablePlugin(String id, boolean enabled) {
+    host.plugins().setEnabled(user, id, enabled);
   }
 
   @Override

@@ -8,11 +8,47 @@ import jakarta.json.JsonValue;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
-@Command(name = "plugins", description = "List plugins and their state.")
+@Command(
+    name = "plugins",
+    description = "List plugins and their state, or disable or enable one.",
+    subcommands = {PluginsCommand.Disable.class, PluginsCommand.Enable.class})
 final class PluginsCommand extends BackendCommand {
   @Option(names = "--json", description = "Print JSON, as the API does.")
   boolean json;
+
+  abstract static class Switch extends BackendCommand {
+    @Parameters(paramLabel = "ID", description = "The plugin's id.")
+    String id = "";
+
+    private final boolean enabled;
+
+    Switch(boolean enabled) {
+      this.enabled = enabled;
+    }
+
+    @Override
+    final int run(Backend backend) {
+      backend.enablePlugin(id, enabled);
+      out().println("plugin " + id + (enabled ? " enabled" : " disabled"));
+      return ExitCode.COMPLETED;
+    }
+  }
+
+  @Command(name = "disable", description = "Disable a plugin on every host. Running runs finish.")
+  static final class Disable extends Switch {
+    Disable() {
+      super(false);
+    }
+  }
+
+  @Command(name = "enable", description = "Enable a plugin again.")
+  static final class Enable extends Switch {
+    Enable() {
+      super(true);
+    }
+  }
 
   @Override
   int run(Backend backend) {
@@ -45,6 +81,7 @@ final class PluginsCommand extends BackendCommand {
         .add(
             "error",
             plugin.error().<JsonValue>map(Json.PROVIDER::createValue).orElse(JsonValue.NULL))
+        .add("file", plugin.file())
         .build();
   }
 }

@@ -156,6 +156,11 @@ final class RemoteBackend implements Backend {
   }
 
   @Override
+  public void enablePlugin(String id, boolean enabled) {
+    host.json(prompt("POST", path("/plugins/%s/%s", id, enabled ? "enable" : "disable")));
+  }
+
+  @Override
   public List<Account> accounts(Account.Sort sort) {
     return each(host.json(prompt("GET", path("/%ss", Records.word(sort)))), "items", Account.class);
   }

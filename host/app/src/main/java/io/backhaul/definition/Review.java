@@ -2,6 +2,7 @@ package io.backhaul.definition;
 
 import io.backhaul.plugin.PluginInfo;
 import io.backhaul.plugin.Plugins;
+import io.backhaul.plugin.TypeName;
 import io.backhaul.spi.Setting;
 import io.backhaul.spi.destination.DestinationType;
 import io.backhaul.spi.destination.Target;
@@ -9,6 +10,7 @@ import io.backhaul.spi.source.SourceType;
 import io.backhaul.store.SecretKey;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -38,8 +40,7 @@ final class Review {
   }
 
   OfSource source(String id, Place place, Optional<Document> stored) {
-    Optional<SourceType> type =
-        typeName(place, Kind.SOURCE, plugins.sourceTypes()).flatMap(plugins::sourceType);
+    Optional<SourceType> type = type(place, Kind.SOURCE, plugins::sourceType);
     if (type.isEmpty()) {
       return new OfSource(untyped(place, List.of()).document(), Optional.empty());
     }
@@ -52,9 +53,7 @@ final class Review {
   }
 
   OfDestination destination(String id, Place place, Optional<Document> stored) {
-    Optional<DestinationType> type =
-        typeName(place, Kind.DESTINATION, plugins.destinationTypes())
-            .flatMap(plugins::destinationType);
+    Optional<DestinationType> type = type(place, Kind.DESTINATION, plugins::destinationType);
     Form form =
         type.map(it -> typed(place, it.name(), it.settings(), DestinationKeys.SETTINGS, stored))
             .orElseGet(() -> untyped(place, DestinationKeys.SETTINGS));
@@ -105,19 +104,22 @@ final class Review {
     return new Form(place.keeping(names::contains), host, Optional.empty());
   }
 
-  private Optional<String> typeName(Place place, Kind kind, List<String> loaded) {
+  private <T> Optional<T> type(Place place, Kind kind, Function<String, Optional<T>> lookup) {
     Place type = place.child("type");
-    Optional<String> name = loaded.stream().filter(type.word()::equalsIgnoreCase).findFirst();
-    if (name.isEmpty()) {
+    Optional<T> found = lookup.apply(type.word());
+    if (found.isEmpty()) {
       String cause =
           type.word().isEmpty()
               ? "This key is required."
-              : "No loaded plugin provides the %s type '%s'."
-                  .formatted(kind.word(), Spelling.shorten(type.word()));
+              : plugins.lack(new TypeName(kind.word(), Spelling.shorten(type.word())));
+      List<String> loaded =
+          kind == Kind.SOURCE
+              ? plugins.sourceTypes().stream().map(SourceType::name).toList()
+              : plugins.destinationTypes().stream().map(DestinationType::name).toList();
       String known = loaded.isEmpty() ? "none" : String.join(", ", loaded);
       type.report("%s Loaded types: %s.%s".formatted(cause, known, failedPlugins()));
     }
-    return name;
+    return found;
   }
 
   private String failedPlugins() {

@@ -1,7 +1,11 @@
 package io.backhaul.delivery;
 
+import static java.util.Objects.requireNonNull;
+
 import io.backhaul.definition.DestinationDefinition.Limits;
 import io.backhaul.delivery.Batch.Setback;
+import io.backhaul.plugin.PluginException;
+import io.backhaul.plugin.Watch;
 import io.backhaul.spi.SyncException;
 import io.backhaul.spi.destination.Outcome;
 import io.backhaul.spi.destination.Outcomes;
@@ -16,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Makes attempts at batches, and decides from each result what happens to the rows next. */
 final class Courier {
@@ -27,6 +32,7 @@ final class Courier {
   private final Schedule schedule;
   private final Health health;
   private final Failures failures;
+  private @Nullable Batch inHand;
 
   Courier(Delivery.Job job, Schedule schedule, Health health) {
     this.job = job;
@@ -38,8 +44,19 @@ final class Courier {
 
   /** Works until nothing is left. Several threads do so at once. */
   void work() {
+    try {
+      Watch.over(job.stop(), this::carry);
+    } catch (PluginException hung) {
+      job.stop().fail(hung);
+      requireNonNull(inHand).landed = true;
+      schedule.send(inHand);
+    }
+  }
+
+  private boolean carry() {
     for (var task = schedule.take(); task.isPresent(); task = schedule.take()) {
       Batch batch = task.get().batch();
+      inHand = batch;
       try {
         if (task.get().split()) {
           split(batch);
@@ -50,6 +67,7 @@ final class Courier {
         schedule.done(batch);
       }
     }
+    return true;
   }
 
   private void attempt(Batch batch) {
@@ -75,7 +93,7 @@ final class Courier {
       // Whatever went wrong, it must not be forgotten that these rows may have been applied.
       job.stop().fail(e);
       http.capture(true);
-      batch.landed |= http.sent > 0;
+      batch.landed |= http.sent > 0 || e instanceof PluginException;
       schedule.send(batch);
       return;
     }

@@ -4,6 +4,7 @@ import io.backhaul.definition.DestinationDefinition;
 import io.backhaul.definition.DestinationDefinition.Limits;
 import io.backhaul.definition.MappedField;
 import io.backhaul.definition.Pipeline;
+import io.backhaul.plugin.Watch;
 import io.backhaul.spi.SyncException;
 import io.backhaul.spi.destination.Http;
 import io.backhaul.spi.destination.Request;
@@ -82,7 +83,8 @@ public final class DestinationClient {
 
   /** Lends a client for requests that change nothing, which it can therefore try again. */
   public <T> T ask(Function<Http, T> question, Stop stop) {
-    return redacting(() -> question.apply(request -> persist(request, stop)));
+    return redacting(
+        () -> Watch.over(stop, () -> question.apply(request -> persist(request, stop))));
   }
 
   private Response persist(Request request, Stop stop) {

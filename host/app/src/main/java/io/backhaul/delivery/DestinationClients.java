@@ -1,6 +1,7 @@
 package io.backhaul.delivery;
 
 import io.backhaul.definition.DestinationDefinition;
+import io.backhaul.plugin.PluginVersion;
 import io.backhaul.store.Store;
 import io.backhaul.sync.Ticker;
 import java.time.Clock;
@@ -12,7 +13,9 @@ import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps one client for each destination, and replaces it when the definition changes. */
+/**
+ * Keeps one client for each destination, and replaces it when the definition or its plugin changes.
+ */
 public final class DestinationClients implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(DestinationClients.class);
 
@@ -34,7 +37,8 @@ public final class DestinationClients implements AutoCloseable {
         new Ticker(
                 "sharer",
                 failure -> LOG.warn("Cannot share a destination's limits: {}", failure.toString()))
-            .every(Duration.ofMillis(200), () -> all().forEach(client -> client.throttle.tick()));
+            .every(Duration.ofMillis(200), () -> all().forEach(client -> client.throttle.tick()))
+            .every(Duration.ofMillis(200), this::dropRetired);
   }
 
   /** Lends the destination's client for as long as the work takes. */
@@ -70,7 +74,9 @@ public final class DestinationClients implements AutoCloseable {
 
   private synchronized DestinationClient borrow(DestinationDefinition destination) {
     DestinationClient client = newest.get(destination.id());
-    if (client == null || !client.definition.digest().equals(destination.digest())) {
+    if (client == null
+        || !client.definition.digest().equals(destination.digest())
+        || !plugin(client.definition).equals(plugin(destination))) {
       DestinationClient replaced = client;
       client = new DestinationClient(destination, requests(destination.id()), store, clock);
       newest.put(destination.id(), client);
@@ -80,6 +86,20 @@ public final class DestinationClients implements AutoCloseable {
     }
     count(client, 1);
     return client;
+  }
+
+  /** An idle client would keep its plugin from being unloaded. */
+  private synchronized void dropRetired() {
+    for (DestinationClient client : List.copyOf(newest.values())) {
+      if (plugin(client.definition).retired()) {
+        newest.remove(client.definition.id());
+        count(client, 0);
+      }
+    }
+  }
+
+  private static PluginVersion plugin(DestinationDefinition destination) {
+    return PluginVersion.of(destination.service());
   }
 
   private synchronized void count(DestinationClient client, int change) {

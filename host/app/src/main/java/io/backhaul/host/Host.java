@@ -43,7 +43,7 @@ public final class Host implements AutoCloseable {
     SecretKey key = new SecretKey(home, environment);
     store = new Lazy<>(() -> Store.open(home, environment));
     clock = new Lazy<>(() -> Clock.tick(store().corrected(machine), Duration.ofMillis(1)));
-    plugins = new Lazy<>(() -> Plugins.load(pluginFolders));
+    plugins = new Lazy<>(() -> new Plugins(pluginFolders, home, store(), audit(), environment));
     definitions = new Lazy<>(() -> new Definitions(store(), key, plugins(), clock()));
     engine =
         new Lazy<>(

@@ -7,7 +7,13 @@ import java.util.Optional;
  * What became of one JAR.
  *
  * @param id the file's name if the JAR has no readable id
- * @param state {@code started}, {@code failed}, or {@code overridden} by a later folder
+ * @param state {@code starting}, {@code started}, {@code failed}, {@code disabled}, or {@code
+ *     overridden} by a later folder
  */
 public record PluginInfo(
-    String id, String version, String state, List<String> types, Optional<String> error) {}
+    String id,
+    String version,
+    String state,
+    List<String> types,
+    Optional<String> error,
+    String file) {}

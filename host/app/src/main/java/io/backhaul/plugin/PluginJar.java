@@ -3,15 +3,19 @@ package io.backhaul.plugin;
 import io.backhaul.spi.Spi;
 import io.backhaul.spi.SyncException;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.module.ModuleDescriptor.Version;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 import java.util.jar.Attributes;
+import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
+import java.util.zip.ZipException;
 import org.pf4j.ManifestPluginDescriptorFinder;
 
 /** A JAR that says it is a plugin. None of its code has run. */
@@ -50,8 +54,20 @@ record PluginJar(Path file, String id, Version version, String requires) {
     }
   }
 
-  PluginInfo info(String state, List<String> types, Optional<String> error) {
-    return new PluginInfo(id, version.toString(), state, types, error);
+  /** A damaged class would otherwise go unnoticed until a run needed it. */
+  void checkIntact() {
+    try (JarFile jar = new JarFile(file.toFile(), false)) {
+      for (JarEntry entry : jar.stream().toList()) {
+        try (var bytes = new CheckedInputStream(jar.getInputStream(entry), new CRC32())) {
+          bytes.transferTo(OutputStream.nullOutputStream());
+          if (bytes.getChecksum().getValue() != entry.getCrc()) {
+            throw new ZipException(entry.getName() + " is damaged");
+          }
+        }
+      }
+    } catch (IOException damaged) {
+      throw unreadable(damaged);
+    }
   }
 
   private static int part(Matcher version, int group) {
@@ -62,11 +78,16 @@ record PluginJar(Path file, String id, Version version, String requires) {
     try (JarFile jar = new JarFile(file.toFile())) {
       Manifest manifest = jar.getManifest();
       return manifest == null ? new Attributes() : manifest.getMainAttributes();
-    } catch (IOException unreadable) {
-      throw new SyncException(
-          "It cannot be read as a JAR (%s). Copy it again.".formatted(unreadable.getMessage()),
-          unreadable);
+    } catch (IOException | IllegalArgumentException damaged) {
+      throw unreadable(damaged);
     }
+  }
+
+  private static SyncException unreadable(Exception cause) {
+    return new SyncException(
+        "It cannot be read as a JAR (%s). Unless it is still being copied, copy it again."
+            .formatted(cause.getMessage()),
+        cause);
   }
 
   private static String attribute(Attributes manifest, String name) {

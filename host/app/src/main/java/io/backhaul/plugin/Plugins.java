@@ -1,153 +1,174 @@
 package io.backhaul.plugin;
 
+import io.backhaul.access.AccessException;
+import io.backhaul.access.Audit;
+import io.backhaul.access.Caller;
 import io.backhaul.spi.Json;
-import io.backhaul.spi.SyncException;
 import io.backhaul.spi.destination.DestinationType;
 import io.backhaul.spi.source.SourceType;
-import java.io.IOException;
-import java.nio.file.Files;
+import io.backhaul.store.Home;
+import io.backhaul.store.Store;
+import io.backhaul.sync.Ticker;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** The plugins in some folders, and the types that they give. Thread-safe once loaded. */
+/**
+ * The plugins in some folders, kept up to date, and the types that they give. A type, and all that
+ * comes from it, stays on its version for as long as it is referred to. Thread-safe.
+ */
 public final class Plugins implements AutoCloseable {
-  private final Map<String, SourceType> sources = new TreeMap<>();
-  private final Map<String, DestinationType> destinations = new TreeMap<>();
-  private final List<StartedPlugin> started = new ArrayList<>();
-  private final List<PluginInfo> listed = new ArrayList<>();
+  private static final Logger LOG = LoggerFactory.getLogger(Plugins.class);
+  private static final Duration POLL = Duration.ofMillis(500);
 
-  private Plugins() {}
+  private final List<Path> folders;
+  private final Path drops;
+  private final PluginTable table;
+  private final Loading loading;
+  private final Roster roster;
+  private final Set<JarSighting> bundled;
+  private final Map<TypeName, String> lastProviders;
+  private final Ticker watcher;
+  private String lastWarning = "";
 
   /**
-   * Of the JARs that share an id, the one that runs is in the last folder and then of the highest
-   * version. If it fails, the next takes its place. A folder need not exist.
+   * Returns without waiting for any plugin. The JARs now in the first folder are the bundled ones,
+   * unless that is the home's: they are read in place, and only when needed.
    */
-  public static Plugins load(List<Path> folders) {
+  public Plugins(
+      List<Path> folders, Home home, Store store, Audit audit, Map<String, String> environment) {
     // The provider is looked up once, in the context class loader, which must not be a plugin's.
     Objects.requireNonNull(Json.PROVIDER);
-    Plugins plugins = new Plugins();
-    Map<String, List<PluginJar>> byId = new LinkedHashMap<>();
-    for (Path folder : folders) {
-      for (PluginJar jar : plugins.readOldestFirst(folder)) {
-        byId.computeIfAbsent(jar.id(), id -> new ArrayList<>()).add(0, jar);
-      }
-    }
-    byId.values().forEach(plugins::startOneOf);
-    plugins.listed.sort(Comparator.comparing(PluginInfo::id));
-    return plugins;
+    this.folders = folders;
+    drops = home.plugins();
+    table = new PluginTable(store, audit);
+    PrivateCopies copies = new PrivateCopies(home.scratch());
+    copies.sweep();
+    loading = new Loading(copies, Limits.of(environment));
+    roster = new Roster(loading);
+    bundled =
+        JarSighting.in(folders).stream()
+            .filter(jar -> jar.folder() == 0 && !jar.file().startsWith(home.plugins()))
+            .collect(Collectors.toSet());
+    lastProviders = new ConcurrentHashMap<>(table.providers());
+    look();
+    watcher = new Ticker("plugin-folder", this::warn).every(POLL, this::refresh);
   }
 
   public Optional<SourceType> sourceType(String name) {
-    return Optional.ofNullable(sources.get(name));
+    return roster.find(TypeName.source(name)).map(SourceType.class::cast);
   }
 
   public Optional<DestinationType> destinationType(String name) {
-    return Optional.ofNullable(destinations.get(name));
+    return roster.find(TypeName.destination(name)).map(DestinationType.class::cast);
   }
 
-  public List<String> sourceTypes() {
-    return List.copyOf(sources.keySet());
+  /** In order of name. */
+  public List<SourceType> sourceTypes() {
+    return roster.types("source").stream().map(SourceType.class::cast).toList();
   }
 
-  public List<String> destinationTypes() {
-    return List.copyOf(destinations.keySet());
+  /** In order of name. */
+  public List<DestinationType> destinationTypes() {
+    return roster.types("destination").stream().map(DestinationType.class::cast).toList();
   }
 
   /** One entry for each JAR, in order of id. */
   public List<PluginInfo> list() {
-    return List.copyOf(listed);
+    return roster.list();
+  }
+
+  /** Likewise, once none is still starting. */
+  public List<PluginInfo> settled() {
+    roster.awaitStarts();
+    return list();
+  }
+
+  public boolean give(TypeName type) {
+    return roster.find(type).isPresent();
+  }
+
+  /** Says that there is no such type, and what became of the plugin that last gave it. */
+  public String lack(TypeName type) {
+    return "No loaded plugin provides the %s type '%s'.".formatted(type.kind(), type.name())
+        + Optional.ofNullable(lastProviders.get(type))
+            .map(id -> " It needs the plugin '%s', which %s".formatted(id, fate(id)))
+            .orElse("");
+  }
+
+  /** For every version of it, on every host of the store. Work in hand finishes. */
+  public void setEnabled(Caller caller, String id, boolean enabled) {
+    if (states(id).isEmpty() && !table.disabled().contains(id)) {
+      throw new AccessException(
+          AccessException.Why.UNKNOWN,
+          "There is no plugin '%s'. 'backhaul plugins' lists their ids.".formatted(id));
+    }
+    remember();
+    table.setEnabled(caller, id, enabled);
+    look();
   }
 
   @Override
   public void close() {
-    started.forEach(StartedPlugin::close);
-  }
-
-  private List<PluginJar> readOldestFirst(Path folder) {
-    List<PluginJar> jars = new ArrayList<>();
-    for (Path file : jarFiles(folder)) {
-      try {
-        jars.add(PluginJar.read(file));
-      } catch (SyncException failure) {
-        String name = String.valueOf(file.getFileName());
-        listed.add(
-            new PluginInfo(name, "", "failed", List.of(), error(file, failure.getMessage())));
-      }
+    watcher.close();
+    try {
+      remember();
+    } catch (RuntimeException storeIsDown) {
+      warn(storeIsDown);
     }
-    jars.sort(Comparator.comparing(PluginJar::version));
-    return jars;
+    roster.close();
+    loading.close();
   }
 
-  private void startOneOf(List<PluginJar> candidates) {
-    Path running = null;
-    for (PluginJar jar : candidates) {
-      if (running == null) {
-        try {
-          listed.add(jar.info("started", start(jar).types(), Optional.empty()));
-          running = jar.file();
-        } catch (SyncException failure) {
-          fail(jar, failure.getMessage());
-        }
-      } else if (Objects.equals(running.getParent(), jar.file().getParent())) {
-        fail(
-            jar,
-            "It is a duplicate of %s, which has the same Plugin-Id and is in use. Remove one of them."
-                .formatted(running.getFileName()));
-      } else {
-        listed.add(jar.info("overridden", List.of(), Optional.empty()));
-      }
+  private void refresh() {
+    look();
+    remember();
+    loading.sweep();
+  }
+
+  synchronized void look() {
+    roster.update(JarSighting.in(folders), bundled::contains, table.disabled());
+  }
+
+  /** Never under a lock, since whoever is writing to the store may be waiting for a type. */
+  private void remember() {
+    Map<TypeName, String> news = roster.providerIds();
+    news.entrySet().removeAll(lastProviders.entrySet());
+    if (!news.isEmpty()) {
+      table.remember(news);
+      lastProviders.putAll(news);
     }
   }
 
-  private StartedPlugin start(PluginJar jar) {
-    StartedPlugin plugin = StartedPlugin.start(jar);
-    Optional<String> taken =
-        Stream.concat(
-                plugin.sources().keySet().stream().filter(sources::containsKey),
-                plugin.destinations().keySet().stream().filter(destinations::containsKey))
-            .findFirst();
-    if (taken.isPresent()) {
-      plugin.close();
-      throw new SyncException(
-          "Another plugin already gives the type '%s'. Rename the type, or take that plugin's Plugin-Id to override it."
-              .formatted(taken.get()));
-    }
-    started.add(plugin);
-    sources.putAll(plugin.sources());
-    destinations.putAll(plugin.destinations());
-    return plugin;
+  private List<String> states(String id) {
+    return list().stream().filter(it -> it.id().equals(id)).map(PluginInfo::state).toList();
   }
 
-  private void fail(PluginJar jar, @Nullable String reason) {
-    listed.add(jar.info("failed", List.of(), error(jar.file(), reason)));
+  private String fate(String id) {
+    List<String> states = states(id);
+    if (states.isEmpty()) {
+      return "is not installed. Put its JAR in %s.".formatted(drops);
+    } else if (states.contains("disabled")) {
+      return "is disabled. An admin can enable it.";
+    }
+    return states.contains("started")
+        ? "no longer gives that type. Install a version that does."
+        : "did not load. 'backhaul plugins' says why.";
   }
 
-  private static Optional<String> error(Path file, @Nullable String reason) {
-    return Optional.of(file + ": " + reason);
-  }
-
-  private static List<Path> jarFiles(Path folder) {
-    if (!Files.isDirectory(folder)) {
-      return List.of();
+  private void warn(Throwable failure) {
+    String warning = failure.toString();
+    if (!warning.equals(lastWarning)) {
+      LOG.warn("Cannot keep the plugins up to date: {}", warning);
     }
-    try (Stream<Path> files = Files.list(folder)) {
-      return files
-          .filter(file -> file.toString().toLowerCase(Locale.ROOT).endsWith(".jar"))
-          .sorted()
-          .toList();
-    } catch (IOException unreadable) {
-      throw new SyncException(
-          "Cannot read the plugin folder %s. Check its permissions.".formatted(folder), unreadable);
-    }
+    lastWarning = warning;
   }
 }

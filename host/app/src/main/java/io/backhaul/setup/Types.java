@@ -40,11 +40,9 @@ public record Types(List<Type> sources, List<Type> destinations, HostKeys host) 
   public static Types of(Plugins plugins) {
     return new Types(
         plugins.sourceTypes().stream()
-            .flatMap(name -> plugins.sourceType(name).stream())
             .map(it -> new Type(it.name(), keys(it.settings()), List.of()))
             .toList(),
         plugins.destinationTypes().stream()
-            .flatMap(name -> plugins.destinationType(name).stream())
             .map(it -> new Type(it.name(), keys(it.settings()), keys(it.targetSettings())))
             .toList(),
         new HostKeys(
