@@ -4,7 +4,31 @@
   <fileSets>
     <fileSet>
       <directory>bin</directory>
+      <excludes>
+        <exclude>*.cmd</exclude>
+      </excludes>
       <fileMode>0755</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>bin</directory>
+      <includes>
+        <include>*.cmd</include>
+      </includes>
+      <lineEnding>crlf</lineEnding>
+    </fileSet>
+    <fileSet>
+      <directory>../spi/target</directory>
+      <outputDirectory>kit/io/backhaul/backhaul-spi/${project.version}</outputDirectory>
+      <includes>
+        <include>backhaul-spi-${project.version}*.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>../testkit/target</directory>
+      <outputDirectory>kit/io/backhaul/backhaul-testkit/${project.version}</outputDirectory>
+      <includes>
+        <include>backhaul-testkit-${project.version}*.jar</include>
+      </includes>
     </fileSet>
     <fileSet>
       <directory>../..</directory>
@@ -12,6 +36,7 @@
       <includes>
         <include>README.md</include>
         <include>LICENSE</include>
+        <include>deploy/**</include>
         <include>docs/**</include>
         <include>examples/**</include>
       </includes>
@@ -29,6 +54,21 @@
     <file>
       <source>../../plugins/destination-crm/target/destination-crm-${project.version}.jar</source>
       <outputDirectory>plugins</outputDirectory>
+    </file>
+    <file>
+      <source>../../pom.xml</source>
+      <outputDirectory>kit/io/backhaul/backhaul/${project.version}</outputDirectory>
+      <destName>backhaul-${project.version}.pom</destName>
+    </file>
+    <file>
+      <source>../spi/pom.xml</source>
+      <outputDirectory>kit/io/backhaul/backhaul-spi/${project.version}</outputDirectory>
+      <destName>backhaul-spi-${project.version}.pom</destName>
+    </file>
+    <file>
+      <source>../testkit/pom.xml</source>
+      <outputDirectory>kit/io/backhaul/backhaul-testkit/${project.version}</outputDirectory>
+      <destName>backhaul-testkit-${project.version}.pom</destName>
     </file>
   </files>
   <dependencySets>

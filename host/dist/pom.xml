@@ -11,6 +11,10 @@
   <description>Assembles the distribution, unpacked and as an archive, in the root's target folder.</description>
   <packaging>pom</packaging>
 
+  <properties>
+    <unpacked>${project.basedir}/../../target/unpacked/backhaul-${project.version}</unpacked>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.backhaul</groupId>
@@ -61,9 +65,6 @@
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
         <configuration>
-          <descriptors>
-            <descriptor>assembly.xml</descriptor>
-          </descriptors>
           <finalName>backhaul-${project.version}</finalName>
           <appendAssemblyId>false</appendAssemblyId>
           <attach>false</attach>
@@ -72,11 +73,12 @@
         <executions>
           <execution>
             <id>folder</id>
-            <phase>package</phase>
+            <phase>prepare-package</phase>
             <goals>
               <goal>single</goal>
             </goals>
             <configuration>
+              <descriptors>assembly.xml</descriptors>
               <formats>dir</formats>
               <outputDirectory>${project.basedir}/../../target</outputDirectory>
               <finalName>unpacked</finalName>
@@ -90,6 +92,7 @@
             </goals>
             <configuration>
               <skipAssembly>${skipArchive}</skipAssembly>
+              <descriptors>archive.xml</descriptors>
               <formats>tar.gz</formats>
               <outputDirectory>${project.basedir}/../../target</outputDirectory>
             </configuration>
@@ -98,4 +101,92 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Files that nothing needs in order to run, so -DskipArchive saves their time too. -->
+    <profile>
+      <id>generated-files</id>
+      <activation>
+        <property>
+          <name>!skipArchive</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>--enable-native-access=ALL-UNNAMED</argument>
+                <argument>-Dbackhaul.root=${unpacked}</argument>
+                <argument>-jar</argument>
+                <argument>${unpacked}/lib/backhaul-app-${project.version}.jar</argument>
+                <argument>--home=${project.build.directory}/home</argument>
+              </arguments>
+              <!-- The build must not reach the store or the server of whoever runs it. -->
+              <environmentVariables>
+                <BACKHAUL_STORE_URL/>
+                <BACKHAUL_SECRET_KEY/>
+                <BACKHAUL_SERVER/>
+                <BACKHAUL_LOG_FORMAT/>
+              </environmentVariables>
+            </configuration>
+            <executions>
+              <execution>
+                <id>schema</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <arguments combine.children="append">
+                    <argument>schema</argument>
+                  </arguments>
+                  <outputFile>${unpacked}/share/backhaul.schema.json</outputFile>
+                </configuration>
+              </execution>
+              <execution>
+                <id>completion</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <arguments combine.children="append">
+                    <argument>completion</argument>
+                  </arguments>
+                  <outputFile>${unpacked}/share/backhaul.bash</outputFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <version>2.7.1</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>add-third-party</goal>
+                </goals>
+                <configuration>
+                  <acceptPomPackaging>true</acceptPomPackaging>
+                  <excludedScopes>test</excludedScopes>
+                  <excludedGroups>^io\.backhaul</excludedGroups>
+                  <failOnMissing>true</failOnMissing>
+                  <force>true</force>
+                  <fileTemplate>${project.basedir}/libraries.ftl</fileTemplate>
+                  <outputDirectory>${unpacked}</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

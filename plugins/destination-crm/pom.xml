@@ -19,6 +19,11 @@
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-text</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.backhaul</groupId>
+      <artifactId>backhaul-crm-fakes</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

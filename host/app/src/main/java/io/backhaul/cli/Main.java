@@ -51,7 +51,10 @@ import picocli.CommandLine.ScopeType;
       UserCommand.class,
       AuditCommand.class,
       StoreCommand.class,
-      PluginsCommand.class
+      PluginsCommand.class,
+      PluginCommand.class,
+      SchemaCommand.class,
+      CompletionCommand.class
     })
 public final class Main {
   @Option(

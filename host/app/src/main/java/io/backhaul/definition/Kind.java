@@ -17,4 +17,9 @@ public enum Kind {
   public String plural() {
     return word() + "s";
   }
+
+  /** A connection's id is part of the names of tables. */
+  public String idPattern() {
+    return this == CONNECTION ? "[a-z][a-z0-9_]{0,39}" : "[A-Za-z][A-Za-z0-9_-]{0,63}";
+  }
 }

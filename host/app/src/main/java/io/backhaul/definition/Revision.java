@@ -116,12 +116,12 @@ final class Revision {
 
   private static void checkId(Name name, Place place) {
     if (name.kind() == Kind.CONNECTION) {
-      if (!name.id().matches("[a-z][a-z0-9_]{0,39}")) {
+      if (!name.id().matches(name.kind().idPattern())) {
         place.report(
             "Expected an id of up to 40 lower-case letters, digits and underscores, starting with"
                 + " a letter. It becomes part of table names.");
       }
-    } else if (!name.id().matches("[A-Za-z][A-Za-z0-9_-]{0,63}")) {
+    } else if (!name.id().matches(name.kind().idPattern())) {
       place.report(
           "Expected an id of up to 64 letters, digits, underscores and hyphens, starting with a"
               + " letter.");

@@ -51,7 +51,7 @@ public record Types(List<Type> sources, List<Type> destinations, HostKeys host) 
             keys(Definitions.hostKeys(Kind.CONNECTION))));
   }
 
-  private static List<Key> keys(List<Setting> settings) {
+  static List<Key> keys(List<Setting> settings) {
     return settings.stream().map(Types::key).toList();
   }
 

@@ -72,6 +72,11 @@ public interface Target {
    * Sends one batch, without retrying. Several threads call this at once. The changes have distinct
    * keys and one operation, and there is at least one. Let the exceptions of {@code http} pass.
    *
+   * <p>A run sends its deletes, then its inserts, then its updates; with {@link #matchOn}, deletes
+   * go last. Every write of one operation returns before the next operation starts, but those of
+   * one operation come in any order. A change may come again, in another batch or run, even after
+   * it was confirmed. Any exception that is not named here fails the run too.
+   *
    * @throws io.backhaul.spi.SyncException if no further batch could succeed; the run fails and its
    *     rows stay owed
    */

@@ -1,0 +1,12 @@
+Backhaul is under the Apache License 2.0, in the file LICENSE.
+
+It comes with the libraries below, in lib/ and in plugins/. Each is under its own licence, and the
+source of each is on Maven Central under the coordinates given. Where several licences are named,
+see the library for how they apply. The JAR of PostgreSQL binaries holds PostgreSQL, under the
+PostgreSQL License, and the libraries that it links to.
+
+<#list dependencyMap as entry>
+<#assign library = entry.getKey()/>
+${library.groupId}:${library.artifactId}:${library.version}
+    ${entry.getValue()?join("; ")}
+</#list>
