@@ -66,6 +66,18 @@ final class Backhaul {
     throw new IllegalStateException("backhaul serve exited with " + server.exitValue());
   }
 
+  String describe() throws IOException, InterruptedException {
+    return output("--version").strip() + ", default settings, " + JAVA_OPTS;
+  }
+
+  String url() {
+    return "http://127.0.0.1:" + port;
+  }
+
+  String token() {
+    return token;
+  }
+
   void apply(String yaml) throws IOException, InterruptedException {
     output("apply", Files.writeString(folder.resolve("bench.yaml"), yaml).toString());
   }
@@ -93,6 +105,10 @@ final class Backhaul {
   /** Runs a connection in a process of its own, and returns the run once that has exited. */
   JsonObject run(String connection) throws IOException, InterruptedException {
     return json(output("run", connection, "--json"));
+  }
+
+  JsonObject plan(String connection) throws IOException {
+    return json(request("POST", "/api/v1/connections/" + connection + "/plan"));
   }
 
   JsonObject get(String path) throws IOException {
@@ -147,8 +163,7 @@ final class Backhaul {
   }
 
   private HttpURLConnection prepare(String method, String path) throws IOException {
-    HttpURLConnection http =
-        (HttpURLConnection) URI.create("http://127.0.0.1:" + port + path).toURL().openConnection();
+    HttpURLConnection http = (HttpURLConnection) URI.create(url() + path).toURL().openConnection();
     http.setRequestMethod(method);
     http.setRequestProperty("Authorization", "Bearer " + token);
     return http;

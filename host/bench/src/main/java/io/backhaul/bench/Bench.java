@@ -2,14 +2,11 @@ package io.backhaul.bench;
 
 import static java.util.Objects.requireNonNull;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import org.apache.commons.io.FileUtils;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -19,11 +16,11 @@ import picocli.CommandLine.Parameters;
 /** The benchmark's command line, and its list of scenarios. */
 @Command(
     name = "host/bench/run",
-    description = "Times the packaged build. Exits with 1 if a check fails or a bound is missed.",
+    description = "Times the packaged build. Exits with 1 if a check fails or a must is missed.",
     showDefaultValues = true)
 public final class Bench implements Callable<Integer> {
   private static final Map<String, Scenario> SCENARIOS = new LinkedHashMap<>();
-  private static final List<String> ONLY_WHEN_NAMED = List.of("rejected", "limits");
+  private static final List<String> ONLY_WHEN_NAMED = List.of("crowd", "limits");
 
   static {
     SCENARIOS.put("first", new FirstSync());
@@ -31,12 +28,17 @@ public final class Bench implements Callable<Integer> {
     SCENARIOS.put("changed-query", new ChangedQuery());
     SCENARIOS.put("cursor", new ChangedByCursor());
     SCENARIOS.put("single", new SingleRequests());
+    SCENARIOS.put("latency", new SlowAnswers());
     SCENARIOS.put("small", new SmallSync());
     SCENARIOS.put("export", new Export());
+    SCENARIOS.put("shapes", new Shapes());
+    SCENARIOS.put("stock", new StockSettings());
+    SCENARIOS.put("aged", new AgedConnection());
+    SCENARIOS.put("tenfold", new Tenfold());
+    SCENARIOS.put("views", new Views());
     SCENARIOS.put("browse", new Browsing());
     SCENARIOS.put("triggers", new Triggers());
     SCENARIOS.put("crowd", new Crowd());
-    SCENARIOS.put("rejected", new RejectedRows());
     SCENARIOS.put("limits", new Limits());
   }
 
@@ -78,29 +80,35 @@ public final class Bench implements Callable<Integer> {
       names.addAll(SCENARIOS.keySet());
       names.removeAll(ONLY_WHEN_NAMED);
     }
-    // Not in the temporary folder, which may be in memory, where fsync costs nothing.
-    Path folder = Files.createTempDirectory(Path.of(System.getProperty("bench.folder")), "run");
-    Warehouse warehouse = new Warehouse(folder.resolve("postgres"));
-    Backhaul backhaul = new Backhaul(folder);
-    Runtime.getRuntime()
-        .addShutdownHook(
-            new Thread(
-                () -> {
-                  backhaul.stop();
-                  warehouse.stop();
-                  FileUtils.deleteQuietly(folder.toFile());
-                }));
-    System.out.println(warehouse.requireDurable());
+    String machine = Machine.describe();
+    Workspace workspace = new Workspace();
+    Warehouse warehouse = workspace.warehouse(Warehouse.TUNED);
+    Backhaul backhaul = workspace.backhaul();
+    Floor floor = new Floor(warehouse);
+    Report report = new Report(floor);
+    report.state(machine);
+    report.state(backhaul.describe());
+    report.state(warehouse.requireSettings());
+    report.state(
+        "%,d customers; medians of %d. Shapes, the tenfold table and most processes are timed once."
+            .formatted(rows, repeat));
     Customers.create(warehouse, "customers", rows);
     backhaul.serve();
 
-    Floor floor = new Floor(warehouse);
-    Lab lab = new Lab(warehouse, backhaul, new Sink(), new Report(), rows, repeat);
+    Lab lab = new Lab(workspace, warehouse, backhaul, new Sink(), report, rows, repeat);
     lab.warmUp();
-    for (String name : names) {
+    floor.measure(repeat);
+    try {
+      for (String name : names) {
+        long start = System.nanoTime();
+        requireNonNull(SCENARIOS.get(name)).run(lab);
+        System.out.printf("== %s took %.0f s%n", name, Timings.since(start));
+      }
       floor.measure(repeat);
-      requireNonNull(SCENARIOS.get(name)).run(lab);
+    } finally {
+      // A check that fails late does not cost the figures before it.
+      report.print(rows);
     }
-    return lab.report().print(floor, rows) ? ExitCode.OK : ExitCode.SOFTWARE;
+    return report.passes(rows) ? ExitCode.OK : ExitCode.SOFTWARE;
   }
 }

@@ -20,7 +20,7 @@ final class Browsing implements Scenario {
 
   @Override
   public void run(Lab lab) throws Exception {
-    String id = RejectedRows.syncOnce(lab);
+    String id = RejectedRows.sync(lab, "customers");
     copyRuns(lab);
     lab.warehouse().settle();
     String run = "/runs/" + id;

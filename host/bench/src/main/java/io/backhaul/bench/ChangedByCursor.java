@@ -15,9 +15,11 @@ final class ChangedByCursor implements Scenario {
     // Each round's changes span a day of their own, so the lookback finds few of the last round's.
     String edit =
         "seats = seats + 1, updated_at = to_timestamp(1735689600 + %d * 86400 + id %% 86400)";
-    lab.time(
-        "1% changed, indexed cursor",
-        round -> Customers.change(warehouse, "stamped", round, edit.formatted(round)));
+    Line line =
+        lab.time(
+            "1% changed, indexed cursor",
+            round -> Customers.change(warehouse, "stamped", round, edit.formatted(round)));
+    lab.report().judgeInF(line, 0.2, 0.1);
     warehouse.execute("drop table stamped");
   }
 }

@@ -4,6 +4,7 @@ package io.backhaul.bench;
 final class ChangedQuery implements Scenario {
   @Override
   public void run(Lab lab) throws Exception {
-    lab.timeChanges("1% changed, query model", "query: select * from customers\n");
+    Line line = lab.timeChanges("1% changed, query model", "query: select * from customers\n");
+    lab.report().judgeInF(line, 1.1, 0.7);
   }
 }

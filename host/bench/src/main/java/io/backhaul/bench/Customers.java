@@ -1,9 +1,18 @@
 package io.backhaul.bench;
 
 import java.sql.SQLException;
+import java.util.List;
 
 /** Tables of customers: twelve columns of mixed types, about 300 bytes a row as JSON. */
 final class Customers {
+  static final String EDIT = "seats = seats + 1";
+
+  /** The columns after {@code id}. */
+  static final List<String> VALUES =
+      List.of(
+          "email first_name last_name company plan mrr seats active signed_up_at last_seen traits"
+              .split(" "));
+
   private Customers() {}
 
   static void create(Warehouse warehouse, String table, int rows) throws SQLException {

@@ -9,10 +9,9 @@ final class Export implements Scenario {
   @Override
   public void run(Lab lab) throws Exception {
     Tally all = lab.warehouse().tally("customers");
-    String run = RejectedRows.syncOnce(lab);
+    String run = RejectedRows.sync(lab, "customers");
     for (String format : List.of("csv", "json")) {
-      Report.Line line = lab.report().add("Export, " + format);
-      line.mustReach(1.2);
+      Line line = lab.report().add("Export, " + format);
       Timings firstByte = new Timings();
       download(lab, run, format, all);
       for (int round = 0; round < lab.repeat(); round++) {
@@ -23,6 +22,7 @@ final class Export implements Scenario {
         System.out.printf(
             "%s: %.3f s; first byte %.3f%n", line.work, download.whole(), download.firstByte());
       }
+      lab.report().judgeInF(line, 1.2, 0.7);
       line.note("first byte after %.3f s".formatted(firstByte.median()));
     }
   }

@@ -1,14 +1,10 @@
 package io.backhaul.bench;
 
-import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Arrays;
 import org.postgresql.PGConnection;
 
 /** F: the time that PostgreSQL takes to hand over the customers as JSON. */
@@ -17,9 +13,7 @@ final class Floor {
 
   private final Warehouse warehouse;
   private final Timings timings = new Timings();
-  private final boolean psql =
-      Arrays.stream(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))
-          .anyMatch(folder -> Files.isExecutable(Path.of(folder, "psql")));
+  private final boolean psql = Programs.find("psql").isPresent();
 
   Floor(Warehouse warehouse) {
     this.warehouse = warehouse;

@@ -14,7 +14,14 @@ import java.util.concurrent.atomic.AtomicInteger;
  * @param rows the size of the table {@code customers}
  * @param repeat how many timings make a median
  */
-record Lab(Warehouse warehouse, Backhaul backhaul, Sink sink, Report report, int rows, int repeat) {
+record Lab(
+    Workspace workspace,
+    Warehouse warehouse,
+    Backhaul backhaul,
+    Sink sink,
+    Report report,
+    int rows,
+    int repeat) {
   static final String BATCHES =
       "target: {batch_size: 1000, upsert: {path: /upsert}, delete: {path: /delete}}\n";
   static final String MIRROR = "mode: mirror\n" + BATCHES;
@@ -38,16 +45,28 @@ record Lab(Warehouse warehouse, Backhaul backhaul, Sink sink, Report report, int
     connect("table: warm_up\n" + MIRROR);
     sync(warehouse.tally("warm_up"));
     for (int round = 0; round < 20; round++) {
-      sync(Customers.change(warehouse, "warm_up", round, "seats = seats + 1"));
+      sync(change("warm_up", round));
     }
     backhaul.run(CONNECTION);
   }
 
-  /**
-   * Defines the connection, whose key is {@code id}, on a new state schema. So every first sync
-   * starts alike. A run of one row migrates the schema, which a source does only once.
-   */
+  /** The same, on another PostgreSQL. */
+  Lab on(Warehouse other) {
+    return new Lab(workspace, other, backhaul, sink, report, rows, repeat);
+  }
+
   void connect(String lines) throws IOException, InterruptedException, SQLException {
+    connect("id", "", lines);
+  }
+
+  /**
+   * Defines the connection on a new state schema. So every first sync starts alike. A run of one
+   * row migrates the schema, which a source does only once.
+   *
+   * @param destination more settings of the sink, as in a YAML flow mapping
+   */
+  void connect(String key, String destination, String lines)
+      throws IOException, InterruptedException, SQLException {
     // The server tidies the schema after a run has ended.
     warehouse.settle();
     warehouse.execute("drop schema if exists " + schema() + " cascade");
@@ -57,20 +76,22 @@ record Lab(Warehouse warehouse, Backhaul backhaul, Sink sink, Report report, int
           warehouse: {type: postgres, host: 127.0.0.1, port: %d, database: postgres, user: postgres,
                       state_schema: state_%d}
         destinations:
-          sink: {type: http, base_url: "http://127.0.0.1:%d"}
+          sink: {type: http, base_url: "http://127.0.0.1:%d", %s}
         connections:
           primer: {source: warehouse, destination: sink, primary_key: id, query: select 99 as id,
                    target: {upsert: {path: /upsert}}}
           %s:
             source: warehouse
             destination: sink
-            primary_key: id
+            primary_key: %s
         %s"""
             .formatted(
                 warehouse.port(),
                 SCHEMA.incrementAndGet(),
                 sink.port(),
+                destination,
                 CONNECTION,
+                key,
                 lines.indent(4)));
     check(backhaul.trigger("primer"), new Tally(1, 99));
   }
@@ -80,42 +101,50 @@ record Lab(Warehouse warehouse, Backhaul backhaul, Sink sink, Report report, int
     return check(backhaul.trigger(CONNECTION), expected).getString("id");
   }
 
-  /** Times first syncs of a whole table. */
-  Report.Line timeFirst(String work, String table, String lines) throws Exception {
+  /** Changes a hundredth of a table's rows. */
+  Tally change(String table, int round) throws SQLException {
+    return Customers.change(warehouse, table, round, Customers.EDIT);
+  }
+
+  /** Times first syncs of a whole table, after an untimed one such as the baseline gets. */
+  Line timeFirst(String work, String table, String destination, String lines) throws Exception {
     Tally all = warehouse.tally(table);
-    return time(
-        work,
+    Preparation anew =
         round -> {
-          connect("table: " + table + "\n" + lines);
+          connect("id", destination, "table: " + table + "\n" + lines);
           return all;
-        });
+        };
+    sync(anew.prepare(0));
+    return time(work, anew);
   }
 
   /** Times later runs of a mirror of the customers, of which a hundredth changes each time. */
-  Report.Line timeChanges(String work, String model) throws Exception {
+  Line timeChanges(String work, String model) throws Exception {
     connect(model + MIRROR);
     sync(warehouse.tally("customers"));
-    return time(
-        work, round -> Customers.change(warehouse, "customers", round, "seats = seats + 1"));
+    return time(work, round -> change("customers", round));
   }
 
-  /** After an untimed run, times runs on the server and in a process of their own, by turns. */
-  Report.Line time(String work, Preparation preparation) throws Exception {
-    Report.Line line = report.add(work);
-    sync(preparation.prepare(0));
-    for (int round = 1; round <= 2 * repeat; round++) {
-      timeOnce(line, round % 2 == 1, preparation.prepare(round));
+  /**
+   * Times rounds 0 to {@code repeat}: the last in a process of its own, the others on the server.
+   */
+  Line time(String work, Preparation preparation) throws Exception {
+    Line line = report.add(work);
+    for (int round = 0; round <= repeat; round++) {
+      timeOnce(line, round < repeat, preparation.prepare(round));
     }
     return line;
   }
 
-  void timeOnce(Report.Line line, boolean served, Tally expected) throws Exception {
+  void timeOnce(Line line, boolean served, Tally expected) throws Exception {
     warehouse.settle();
+    Traffic before = sink.traffic();
     long start = System.nanoTime();
     JsonObject run = served ? backhaul.trigger(CONNECTION) : backhaul.run(CONNECTION);
     double seconds = Timings.since(start);
     check(run, expected);
     (served ? line.served : line.process).add(seconds);
+    line.traffic = sink.traffic().since(before);
     System.out.printf(
         "%s, %s: %.3f s; %s; %,d rows queried, %,d delivered%n",
         line.work,

@@ -32,7 +32,7 @@ final class Limits implements Scenario {
             "alter table extreme add primary key (id)",
             "vacuum (freeze, analyze) extreme");
     Tally all = lab.warehouse().tally("extreme");
-    Report.Line line = lab.report().add(work);
+    Line line = lab.report().add(work);
     for (boolean served : new boolean[] {true, false}) {
       lab.connect("table: extreme\n" + Lab.MIRROR);
       lab.timeOnce(line, served, all);

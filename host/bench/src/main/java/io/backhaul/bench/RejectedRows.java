@@ -1,28 +1,29 @@
 package io.backhaul.bench;
 
 /** A first sync in which each answer lists a tenth of its batch as rejected. */
-final class RejectedRows implements Scenario {
-  @Override
-  public void run(Lab lab) throws Exception {
-    lab.time("First sync, 10% rejected", round -> prepare(lab));
-    lab.sink().reject(0);
-  }
+final class RejectedRows {
+  private RejectedRows() {}
 
   /** Makes one such run, and returns its id. */
-  static String syncOnce(Lab lab) throws Exception {
-    String run = lab.sync(prepare(lab));
+  static String sync(Lab lab, String table) throws Exception {
+    String run = lab.sync(prepare(lab, table));
     lab.sink().reject(0);
     return run;
   }
 
-  private static Tally prepare(Lab lab) throws Exception {
-    lab.sink().reject(10);
+  static void time(Lab lab, String table, Line line) throws Exception {
+    lab.timeOnce(line, true, prepare(lab, table));
+    lab.sink().reject(0);
+  }
+
+  private static Tally prepare(Lab lab, String table) throws Exception {
     lab.connect(
         """
-        table: customers
+        table: %s
         max_rejected: 100%%
         target: {batch_size: 1000, upsert: {path: /upsert}, %s}"""
-            .formatted(Sink.ROW_ERRORS));
-    return lab.warehouse().tally("customers where id % 100 >= 10");
+            .formatted(table, Sink.ROW_ERRORS));
+    lab.sink().reject(10);
+    return lab.warehouse().tally(table + " where id % 100 >= 10");
   }
 }

@@ -2,56 +2,36 @@ package io.backhaul.bench;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalDouble;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.function.DoubleSupplier;
 
-/** The table of medians. */
+/** What the scenarios found, as tables. */
 final class Report {
   /** Bounds are set for this many rows. With fewer, fixed costs outweigh F. */
   static final int FULL_SIZE = 1_000_000;
 
-  private static final String COLUMNS = "%-34s %8s %8s %13s %8s %8s  %s";
-
-  /** One kind of work. */
-  static final class Line {
-    final String work;
-
-    /** From the request to its end, on a running server. */
-    final Timings served = new Timings();
-
-    /** The whole process of {@code backhaul run}. */
-    final Timings process = new Timings();
-
-    private OptionalDouble bound = OptionalDouble.empty();
-    private String note = "";
-    private boolean slow;
-
-    private Line(String work) {
-      this.work = work;
-    }
-
-    /** The most that the served median may be, in F. */
-    void mustReach(double ratio) {
-      bound = OptionalDouble.of(ratio);
-    }
-
-    /** For requests, whose bound is on the 95th percentile, in seconds. */
-    void mustAnswerWithin(Timings timings, double most) {
-      slow = timings.p95() > most;
-      note =
-          "%s %.0f ms: p95 %.0f ms, median %.0f ms"
-              .formatted(
-                  slow ? "MISSES" : "within",
-                  most * 1e3,
-                  timings.p95() * 1e3,
-                  timings.median() * 1e3);
-    }
-
-    void note(String text) {
-      note = text;
+  /** The figure is worked out last, when F has all its timings. */
+  private record Judged(String work, Bound bound, DoubleSupplier figure) {
+    boolean met() {
+      return bound.reaches(figure.getAsDouble(), bound.must());
     }
   }
 
+  private final Floor floor;
   private final List<Line> lines = new ArrayList<>();
+  private final List<Judged> judged = new ArrayList<>();
+  private final List<String> facts = new ArrayList<>();
+  private final Table shapes =
+      new Table("Shapes, on the server: times slower than the plain case", Comparison.HEADINGS);
+  private final Table views =
+      new Table(
+          "Views, from navigation until the data shows: a run of all customers against one of 1,000",
+          List.of("View", "all, ms", "1,000, ms", "slower", ""));
+
+  Report(Floor floor) {
+    this.floor = floor;
+  }
 
   Line add(String work) {
     Line line = new Line(work);
@@ -59,42 +39,104 @@ final class Report {
     return line;
   }
 
-  /** Returns whether every bound was met. */
-  boolean print(Floor floor, int rows) {
-    System.out.printf(
-        "%n%,d customers, %d cores, Java %s, %s%n%s%n%n",
-        rows,
-        Runtime.getRuntime().availableProcessors(),
-        Runtime.version(),
-        Backhaul.JAVA_OPTS,
-        floor.describe());
-    row("Medians", "serve, s", "in F", "range, s", "run, s", "in F", "");
-    boolean allMet = true;
-    for (Line line : lines) {
-      String verdict = "";
-      allMet &= !line.slow;
-      if (line.bound.isPresent() && rows >= FULL_SIZE) {
-        boolean met = line.served.median() <= line.bound.getAsDouble() * floor.seconds();
-        verdict = "%s %s F ".formatted(met ? "within" : "MISSES", line.bound.getAsDouble());
-        allMet &= met;
-      }
-      row(
-          line.work,
-          median(line.served, 1),
-          median(line.served, floor.seconds()),
-          line.served.isEmpty() ? "" : line.served.range(),
-          median(line.process, 1),
-          median(line.process, floor.seconds()),
-          verdict + line.note);
+  /** The line of this work, which is measured only if it has not been. */
+  Line once(String work, Callable<Line> measure) throws Exception {
+    Optional<Line> known = lines.stream().filter(line -> line.work.equals(work)).findFirst();
+    return known.isPresent() ? known.get() : measure.call();
+  }
+
+  /** Adds a sentence to the report's head. */
+  void state(String fact) {
+    if (!facts.contains(fact)) {
+      facts.add(fact);
     }
-    return allMet;
+  }
+
+  void judge(String work, double figure, Bound bound) {
+    judged.add(new Judged(work, bound, () -> figure));
+  }
+
+  void judgeInF(Line line, double must, double goal) {
+    judged.add(
+        new Judged(
+            line.work, new Bound("F", must, goal), () -> line.served.median() / floor.seconds()));
+  }
+
+  void compare(Line shaped, Line plain) {
+    shapes.add(new Comparison(shaped, plain).cells());
+  }
+
+  void compareView(String view, Timings large, Timings small) {
+    double slower = large.median() / small.median();
+    views.add(
+        List.of(
+            view,
+            "%.0f".formatted(large.median() * 1e3),
+            "%.0f".formatted(small.median() * 1e3),
+            "%.2f x".formatted(slower),
+            Comparison.flag(slower, "")));
+  }
+
+  /** Whether every "must" that applies at this size was met. */
+  boolean passes(int rows) {
+    return lines.stream().noneMatch(Line::slow)
+        && (rows < FULL_SIZE || judged.stream().allMatch(Judged::met));
+  }
+
+  void print(int rows) {
+    System.out.printf("%n%s%n%s%n", String.join(System.lineSeparator(), facts), floor.describe());
+    printBounds(rows);
+    printLines();
+    shapes.print();
+    views.print();
+  }
+
+  private void printBounds(int rows) {
+    Table table =
+        new Table(
+            rows < FULL_SIZE
+                ? "Bounds, which count only from %,d rows".formatted(FULL_SIZE)
+                : "Bounds",
+            List.of("Work", "measured", "must", "goal"));
+    for (Judged each : judged) {
+      Bound bound = each.bound();
+      double figure = each.figure().getAsDouble();
+      table.add(
+          List.of(
+              each.work(),
+              "%.2f %s".formatted(figure, bound.unit()),
+              bound.verdict(figure, bound.must()),
+              bound.verdict(figure, bound.goal())));
+    }
+    table.print();
+  }
+
+  private void printLines() {
+    Table timed =
+        new Table(
+            "Times: the median on a warm server, and a whole process",
+            List.of("Work", "warm, s", "in F", "range, s", "process, s", "in F", ""));
+    Table noted = new Table("Requests and space", List.of("Work", ""));
+    for (Line line : lines) {
+      if (line.served.isEmpty()) {
+        noted.add(List.of(line.work, line.note()));
+      } else {
+        timed.add(
+            List.of(
+                line.work,
+                median(line.served, 1),
+                median(line.served, floor.seconds()),
+                line.served.range(),
+                median(line.process, 1),
+                median(line.process, floor.seconds()),
+                line.note()));
+      }
+    }
+    timed.print();
+    noted.print();
   }
 
   private static String median(Timings timings, double unit) {
     return timings.isEmpty() ? "" : "%.2f".formatted(timings.median() / unit);
-  }
-
-  private static void row(Object... cells) {
-    System.out.println(COLUMNS.formatted(cells).stripTrailing());
   }
 }

@@ -4,15 +4,29 @@ package io.backhaul.bench;
 final class SingleRequests implements Scenario {
   @Override
   public void run(Lab lab) throws Exception {
-    int rows = lab.rows() / 5;
+    Line ours = time(lab, "One request a row", lab.rows() / 5, "");
+    Line camel = new Baseline("singles", 1, 8).time(lab, ours);
+    lab.report().judge(ours.work, rate(ours) / rate(camel), new Bound("x Camel's rate", 1.3, 2));
+    ours.note(rates(ours));
+    camel.note(rates(camel) + "; " + camel.note());
+  }
+
+  /** Makes the table {@code singles}, and times its first sync. */
+  static Line time(Lab lab, String work, int rows, String destination) throws Exception {
     Customers.create(lab.warehouse(), "singles", rows);
-    Report.Line line =
-        lab.timeFirst(
-            "One request a row, %,d rows".formatted(rows),
-            "singles",
-            "target: {upsert: {path: /upsert}}");
-    line.note(
-        "%,.0f requests/s; %,.0f by run"
-            .formatted(rows / line.served.median(), rows / line.process.median()));
+    return lab.timeFirst(
+        "%s, %,d rows".formatted(work, rows),
+        "singles",
+        destination,
+        "target: {upsert: {path: /upsert}}");
+  }
+
+  static double rate(Line line) {
+    return line.traffic.requests() / line.served.median();
+  }
+
+  static String rates(Line line) {
+    return "%,.0f/s warm, %,.0f/s as a process"
+        .formatted(rate(line), line.traffic.requests() / line.process.median());
   }
 }

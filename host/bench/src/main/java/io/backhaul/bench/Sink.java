@@ -29,7 +29,10 @@ final class Sink {
   private final ServerSocket server = new ServerSocket(0, 1024, InetAddress.getLoopbackAddress());
   private final LongAdder rows = new LongAdder();
   private final LongAdder sumOfIds = new LongAdder();
+  private final LongAdder requests = new LongAdder();
+  private final LongAdder bytes = new LongAdder();
   private volatile int rejectedPercent;
+  private volatile int delayMillis;
 
   Sink() throws IOException {
     spawn(this::accept);
@@ -42,6 +45,16 @@ final class Sink {
   /** From now on, rejects each row for which {@code id % 100 < percent}. */
   void reject(int percent) {
     rejectedPercent = percent;
+  }
+
+  /** From now on, waits this long before each answer. */
+  void delay(int millis) {
+    delayMillis = millis;
+  }
+
+  /** All that has ever arrived, accepted or not. */
+  Traffic traffic() {
+    return new Traffic(requests.sum(), bytes.sum());
   }
 
   /** The rows accepted since the last call. */
@@ -63,12 +76,18 @@ final class Sink {
   private void serve(Socket socket) {
     try (socket) {
       socket.setTcpNoDelay(true);
-      Requests requests = new Requests(socket.getInputStream());
+      Requests incoming = new Requests(socket.getInputStream());
       while (true) {
-        socket.getOutputStream().write(receive(requests.nextBody()));
+        byte[] answer = receive(incoming.nextBody());
+        if (delayMillis > 0) {
+          Thread.sleep(delayMillis);
+        }
+        socket.getOutputStream().write(answer);
       }
     } catch (EOFException | SocketException closed) {
       // The client is done with this connection.
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -87,6 +106,8 @@ final class Sink {
         sum += id;
       }
     }
+    requests.increment();
+    bytes.add(body.length());
     rows.add(count);
     sumOfIds.add(sum);
     return errors.length() == 0 ? ACCEPTED : answer(errors.toString());

@@ -19,37 +19,46 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** A PostgreSQL server that is as durable as one in production. */
 final class Warehouse {
-  private static final Map<String, String> SETTINGS =
-      new TreeMap<>(
-          Map.of(
-              "fsync", "on",
-              "synchronous_commit", "on",
-              "full_page_writes", "on",
-              "wal_level", "replica",
-              "shared_buffers", "1GB",
-              "max_wal_size", "4GB"));
+  static final Map<String, String> TUNED = Map.of("shared_buffers", "1GB", "max_wal_size", "4GB");
 
+  /** PostgreSQL's own defaults, of which the library that starts it would change the last. */
+  static final Map<String, String> STOCK =
+      Map.of("shared_buffers", "128MB", "max_wal_size", "1GB", "max_connections", "100");
+
+  private static final Map<String, String> DURABLE =
+      Map.of(
+          "fsync", "on",
+          "synchronous_commit", "on",
+          "full_page_writes", "on",
+          "wal_level", "replica");
+
+  private final Map<String, String> settings = new TreeMap<>(DURABLE);
   private final EmbeddedPostgres server;
 
-  Warehouse(Path folder) throws IOException {
+  Warehouse(Path folder, Map<String, String> sizes) throws IOException {
+    settings.putAll(sizes);
     EmbeddedPostgres.Builder builder =
         EmbeddedPostgres.builder()
             .setDataDirectory(folder)
             .setRegisterShutdownHook(false)
             .setServerConfig("listen_addresses", "127.0.0.1");
-    SETTINGS.forEach(builder::setServerConfig);
+    settings.forEach(builder::setServerConfig);
     server = builder.start();
   }
 
   /** Asks the server itself, since the library that starts it turns fsync off. Describes it. */
-  String requireDurable() throws SQLException {
-    for (Map.Entry<String, String> setting : SETTINGS.entrySet()) {
+  String requireSettings() throws SQLException {
+    for (Map.Entry<String, String> setting : settings.entrySet()) {
       String actual = value("show " + setting.getKey());
       if (!actual.equals(setting.getValue())) {
         throw new IllegalStateException("PostgreSQL needs " + setting + ", but has " + actual);
       }
     }
-    return "PostgreSQL " + value("show server_version") + " " + SETTINGS;
+    return "PostgreSQL %s, collation %s, %s"
+        .formatted(
+            value("show server_version"),
+            value("select datcollate from pg_database where datname = current_database()"),
+            settings);
   }
 
   int port() {
@@ -76,6 +85,16 @@ final class Warehouse {
         Long.parseLong(value("select coalesce(sum(id), 0) from " + rows)));
   }
 
+  /** Of the tables whose names match a regular expression, with their indexes and TOAST. */
+  long bytes(String schema, String tables) throws SQLException {
+    return Long.parseLong(
+        value(
+            """
+            select sum(pg_total_relation_size(oid)) from pg_class
+            where relkind = 'r' and relnamespace = '%s'::regnamespace and relname ~ '%s'"""
+                .formatted(schema, tables)));
+  }
+
   /** Keeps what earlier work left to do out of the next timing. */
   void settle() throws SQLException, InterruptedException {
     String busy =
@@ -84,7 +103,7 @@ final class Warehouse {
         where pid <> pg_backend_pid() and (state = 'active' or backend_type = 'autovacuum worker')""";
     do {
       execute("checkpoint");
-      Thread.sleep(500);
+      Thread.sleep(200);
     } while (!value(busy).equals("0"));
   }
 
