@@ -73,6 +73,8 @@ class LivePluginsTest {
     awaitListed("inbox 2.0.0 failed .*cannot be read as a JAR.*");
     Files.write(jar, build(inbox("3.0.0").constructing("recurse();")));
     awaitListed("inbox 3.0.0 failed .*StackOverflowError.*");
+    Files.write(jar, build(inbox("4.0.0").giving("http")));
+    awaitListed("inbox 4.0.0 failed .*already gives the type 'http'.*");
 
     assertThat(served.admin.run().getString("status")).isEqualTo("completed");
     assertThat(rig.api.requests()).extracting(FakeApi.Request::path).containsOnly("/1.0.0");

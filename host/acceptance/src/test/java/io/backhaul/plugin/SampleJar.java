@@ -106,7 +106,7 @@ public final class SampleJar {
     return this;
   }
 
-  SampleJar giving(String name) {
+  public SampleJar giving(String name) {
     type = name;
     return this;
   }

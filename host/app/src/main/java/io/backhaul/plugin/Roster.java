@@ -169,7 +169,7 @@ final class Roster {
 
   /**
    * A version whose file has gone carries on while that file's replacement is unfit to run, or the
-   * JAR that is next in line is starting.
+   * JAR that is next in line is starting or claims the type of another plugin.
    */
   private boolean standsIn(Candidate old) {
     if (!old.started() || disabled.contains(old.id())) {
@@ -186,7 +186,7 @@ final class Roster {
             .filter(it -> it.id().equals(old.id()) && it.failure().isEmpty())
             .min(PREFERRED);
     heir.ifPresent(it -> it.start(this::change));
-    return heir.filter(Candidate::starting).isPresent();
+    return heir.filter(it -> it.starting() || takenType(it).isPresent()).isPresent();
   }
 
   private void chooseAmong(List<Candidate> versions) {
@@ -231,9 +231,7 @@ final class Roster {
 
   private boolean serve(Candidate candidate) {
     Optional<String> clash =
-        candidate.types().keySet().stream()
-            .filter(providers::containsKey)
-            .findFirst()
+        takenType(candidate)
             .map(
                 taken ->
                     "Another plugin already gives the type '%s'. Rename the type, or take that plugin's Plugin-Id to override it."
@@ -243,6 +241,12 @@ final class Roster {
     }
     listed.add(candidate.info(clash.isEmpty() ? "started" : "failed", clash));
     return clash.isEmpty();
+  }
+
+  private Optional<TypeName> takenType(Candidate candidate) {
+    return candidate.types().keySet().stream()
+        .filter(type -> !providers.getOrDefault(type, candidate).id().equals(candidate.id()))
+        .findFirst();
   }
 
   private boolean any(Predicate<Candidate> test) {
