@@ -116,8 +116,8 @@ class LineageTest extends Scenario {
       if (answers != null) {
         List<Receipt> receipts =
             sent.stream().flatMap(row -> row.receipt(answers.apply(row)).stream()).toList();
-        var group = new OutcomeGroup(List.of(), List.of(), Optional.of(receipts));
-        ledger.close(run, new Ledger.Journaled(1, sent.size(), it -> group), Map.of(), false, now);
+        var group = new OutcomeGroup(List.of(), List.of(), Optional.of(receipts), Optional.empty());
+        ledger.close(run, new Ledger.Journaled(1, sent.size(), it -> group), false, now);
       }
       return sent.stream().map(LineageTest::describe).toList();
     }

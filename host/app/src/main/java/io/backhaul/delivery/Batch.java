@@ -52,6 +52,9 @@ final class Batch {
   /** Whether it is or was part of a refused batch, which may have been applied up to a bad row. */
   boolean onceRefused;
 
+  /** Whether it goes out with more rows than an ordinary batch may have. */
+  boolean large;
+
   long notBefore;
   Optional<Setback> setback = Optional.empty();
 
@@ -67,6 +70,10 @@ final class Batch {
 
   /** Some of these rows, with the same past. */
   Batch part(List<OwedRow> some) {
+    return part(some, family);
+  }
+
+  Batch part(List<OwedRow> some, Family family) {
     Batch part = new Batch(some, family);
     part.attempts = attempts;
     part.landed = landed;

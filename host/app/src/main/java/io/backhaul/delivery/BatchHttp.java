@@ -2,6 +2,7 @@ package io.backhaul.delivery;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.backhaul.spi.destination.Change;
 import io.backhaul.spi.destination.Http;
 import io.backhaul.spi.destination.Request;
 import io.backhaul.spi.destination.Response;
@@ -9,8 +10,10 @@ import io.backhaul.sync.OwedRow;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,6 +24,7 @@ final class BatchHttp implements Http {
   private final Delivery.Job job;
   private final Batch batch;
   private final List<Capture.Traffic> traffic = new ArrayList<>(1);
+  private final Map<OwedRow, Capture.Traffic> excerpts = new LinkedHashMap<>();
 
   /** How many requests left this process. */
   int sent;
@@ -36,9 +40,34 @@ final class BatchHttp implements Http {
         .send(request, Map.of("Idempotency-Key", key(request)), new Watcher(request), job.stop());
   }
 
+  @Override
+  public Response poll(Request request) {
+    int before = traffic.size() - 1;
+    Response answer = job.client().persist(request, new Watcher(request), job.stop());
+    if (before >= 0
+        && traffic.get(before).request().method().equals(request.method())
+        && traffic.get(before).request().url().equals(request.url())
+        && traffic.get(before).response().filter(Response::successful).isPresent()) {
+      traffic.remove(before);
+    }
+    return answer;
+  }
+
+  @Override
+  public void pause(Duration time) {
+    job.stop().sleep(time.toNanos());
+  }
+
+  @Override
+  public void excerpt(Change change, byte[] part) {
+    excerpts.put((OwedRow) change, traffic.get(traffic.size() - 1).showing(part));
+  }
+
   /** Hands the exchanges over for the debugger, now that it is known whether they failed rows. */
   void capture(boolean failed) {
     job.capture().record(batch, traffic, failed);
+    excerpts.forEach(
+        (row, part) -> job.capture().record(batch.part(List.of(row)), List.of(part), failed));
   }
 
   private final class Watcher implements DestinationClient.Observer {

@@ -38,7 +38,19 @@ public final class Capture {
       Instant startedAt,
       long nanos,
       Optional<Response> response,
-      Optional<String> failure) {}
+      Optional<String> failure) {
+
+    /** The same, with only this part of the answer. */
+    Traffic showing(byte[] part) {
+      return new Traffic(
+          request,
+          added,
+          startedAt,
+          nanos,
+          response.map(it -> new Response(it.status(), it.headers(), part, true, it.retryAfter())),
+          failure);
+    }
+  }
 
   private record Budget(AtomicLong exchanges, AtomicLong bodyBytes) {
     Budget(long exchanges, long bodyBytes) {
@@ -47,6 +59,7 @@ public final class Capture {
   }
 
   private static final int MOST_BODY_BYTES = 1 << 20;
+  private static final int MOST_BODY_BYTES_IF_LARGE = 64 << 10;
 
   /** Masking looks this far past the cut, so that the cut cannot leave the start of a secret. */
   private static final int MARGIN = 16 << 10;
@@ -76,6 +89,7 @@ public final class Capture {
     Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     headers.putAll(traffic.added());
     headers.putAll(request.headers());
+    int most = batch.large ? MOST_BODY_BYTES_IF_LARGE : MOST_BODY_BYTES;
     return new Exchange(
         spans(batch.rows),
         batch.attempts,
@@ -83,17 +97,19 @@ public final class Capture {
         traffic.nanos() / 1_000,
         request.method(),
         redactor.mask(request.url().toString()),
-        message(headers, request.body(), false, budget),
+        message(headers, request.body(), false, most, budget),
         traffic.response().map(Response::status),
-        traffic.response().map(it -> message(it.headers(), it.body(), it.truncated(), budget)),
+        traffic
+            .response()
+            .map(it -> message(it.headers(), it.body(), it.truncated(), most, budget)),
         traffic.failure().map(redactor::reason));
   }
 
   private Exchange.Message message(
-      Map<String, String> headers, byte[] body, boolean truncated, Budget budget) {
+      Map<String, String> headers, byte[] body, boolean truncated, int most, Budget budget) {
     Map<String, String> masked = new TreeMap<>();
     headers.forEach((name, value) -> masked.put(redactor.mask(name), mask(name, value)));
-    int kept = Math.min(body.length, MOST_BODY_BYTES);
+    int kept = Math.min(body.length, most);
     long headerBytes = masked.values().stream().mapToLong(String::length).sum();
     boolean cut = truncated || kept < body.length;
     if (budget.bodyBytes().addAndGet(-kept - headerBytes) < 0) {

@@ -29,13 +29,15 @@ final class Courier {
 
   private final Delivery.Job job;
   private final Limits limits;
+  private final Sizes sizes;
   private final Schedule schedule;
   private final Health health;
   private final Failures failures;
   private @Nullable Batch inHand;
 
-  Courier(Delivery.Job job, Schedule schedule, Health health) {
+  Courier(Delivery.Job job, Sizes sizes, Schedule schedule, Health health) {
     this.job = job;
+    this.sizes = sizes;
     this.limits = job.client().definition.limits();
     this.schedule = schedule;
     this.health = health;
@@ -58,7 +60,10 @@ final class Courier {
       Batch batch = task.get().batch();
       inHand = batch;
       try {
-        if (task.get().split()) {
+        batch.large = batch.rows.size() > sizes.rows();
+        if (batch.large && (task.get().split() || !sizes.mayBeLarge(batch))) {
+          sizes.cut(batch).forEach(schedule::send);
+        } else if (task.get().split()) {
           split(batch);
         } else {
           attempt(batch);

@@ -1,17 +1,20 @@
 package io.backhaul.delivery;
 
 import io.backhaul.spi.SyncException;
+import io.backhaul.spi.destination.Http;
 import io.backhaul.spi.destination.Operation;
 import io.backhaul.spi.destination.RunContext;
 import io.backhaul.spi.destination.Target;
 import io.backhaul.sync.OwedRow;
 import io.backhaul.sync.Stop;
 import io.backhaul.sync.Threads;
+import io.backhaul.sync.Ticker;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -38,7 +41,10 @@ public final class Delivery {
   /** How long the warehouse's query may be kept open by a destination that is slower than it. */
   private static final Duration PATIENCE = Duration.ofSeconds(10);
 
+  private static final Duration GRACE = Duration.ofSeconds(5);
+
   private final Job job;
+  private final Sizes sizes;
   private final Backlog backlog;
   private final Health health;
   private final Schedule schedule;
@@ -50,8 +56,9 @@ public final class Delivery {
   private Delivery(Job job, Backlog backlog) {
     this.job = job;
     this.backlog = backlog;
-    health = new Health(job.target().batchRows());
-    schedule = new Schedule(backlog, health, job.stop());
+    sizes = Sizes.of(job.target());
+    health = new Health(sizes.rows());
+    schedule = new Schedule(backlog, health, sizes.bytesInFlight(), job.stop());
   }
 
   /**
@@ -79,9 +86,25 @@ public final class Delivery {
     }
   }
 
+  /** After a run's last wave, gives the target a moment that no cancel or failure cuts short. */
+  public static void conclude(Job job) {
+    Stop grace = new Stop();
+    Http http =
+        request -> {
+          job.lease().run();
+          return job.client().send(request, Map.of(), DestinationClient.Observer.NONE, grace);
+        };
+    try (Ticker limit = new Ticker("grace-" + job.run().runId(), grace::fail)) {
+      limit.every(GRACE, () -> grace.request(new Stop.Canceled()));
+      job.target().finish(http, job.run());
+    } catch (SyncException leftToTheNextRun) {
+      // Every row has its outcome or stays owed, so this is no reason to fail the run.
+    }
+  }
+
   private void read(Consumer<BiConsumer<OwedRow, Optional<String>>> rows) {
     Failures failures = new Failures(job);
-    Batcher batcher = new Batcher(job.target().batchRows(), job.target().batchBytes(), this::queue);
+    Batcher batcher = new Batcher(sizes.mostRows(), sizes.bytes(), this::queue);
     try {
       rows.accept(
           (row, unfit) -> {
@@ -102,8 +125,10 @@ public final class Delivery {
 
   private void queue(List<List<OwedRow>> batches, long weight) {
     backlog.add(batches, weight, reading);
+    int most = job.client().definition.limits().concurrency();
+    // A large batch may be cut into many.
     int wanted =
-        Math.min(job.client().definition.limits().concurrency(), couriers.size() + batches.size());
+        sizes.large().isPresent() ? most : Math.min(most, couriers.size() + batches.size());
     while (couriers.size() < wanted) {
       Thread courier = Threads.daemon("courier-" + job.run().runId(), this::carry);
       courier.setUncaughtExceptionHandler((thread, failure) -> job.stop().fail(failure));
@@ -115,7 +140,7 @@ public final class Delivery {
 
   private void carry() {
     try {
-      new Courier(job, schedule, health).work();
+      new Courier(job, sizes, schedule, health).work();
     } finally {
       reading.request(new Stop.Canceled());
     }

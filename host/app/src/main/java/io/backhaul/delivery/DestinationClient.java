@@ -84,16 +84,18 @@ public final class DestinationClient {
   /** Lends a client for requests that change nothing, which it can therefore try again. */
   public <T> T ask(Function<Http, T> question, Stop stop) {
     return redacting(
-        () -> Watch.over(stop, () -> question.apply(request -> persist(request, stop))));
+        () ->
+            Watch.over(
+                stop, () -> question.apply(request -> persist(request, Observer.NONE, stop))));
   }
 
-  private Response persist(Request request, Stop stop) {
+  Response persist(Request request, Observer observer, Stop stop) {
     Limits limits = definition.limits();
     for (int attempt = 1; ; attempt++) {
       boolean last = attempt == limits.maxAttempts();
       Duration asked;
       try {
-        Response answer = send(request, Map.of(), Observer.NONE, stop);
+        Response answer = send(request, Map.of(), observer, stop);
         asked = answer.retryAfter();
         boolean passing = answer.status() == 429 || answer.status() >= 500;
         if (last || !passing || asked.compareTo(limits.maxWait()) > 0) {

@@ -28,6 +28,7 @@ final class Schedule {
   private final Backlog backlog;
   private final Health health;
   private final Stop stop;
+  private final long mostBytes;
   private long bytes;
   private int idle;
   private boolean allRead;
@@ -35,7 +36,8 @@ final class Schedule {
   /** Work on a batch: to send it, or to split it. */
   record Task(Batch batch, boolean split) {}
 
-  Schedule(Backlog backlog, Health health, Stop stop) {
+  Schedule(Backlog backlog, Health health, long mostBytes, Stop stop) {
+    this.mostBytes = mostBytes;
     this.backlog = backlog;
     this.health = health;
     this.stop = stop;
@@ -107,7 +109,7 @@ final class Schedule {
     if (!waiting.isEmpty() && waiting.element().notBefore - System.nanoTime() <= 0) {
       return Optional.of(new Task(waiting.remove(), false));
     }
-    if (bytes > 0 && (bytes >= MOST_BYTES || health.saturated())) {
+    if (bytes > 0 && (bytes >= mostBytes || health.saturated())) {
       return Optional.empty();
     }
     Optional<List<OwedRow>> rows = backlog.poll();

@@ -5,6 +5,7 @@ import static io.backhaul.sql.store.Tables.RUN_JOURNAL;
 import io.backhaul.store.Store;
 import io.backhaul.sync.OutcomeGroup;
 import io.backhaul.sync.Records;
+import io.backhaul.sync.Remembered;
 import io.backhaul.sync.RowStatus;
 import io.backhaul.warehouse.Diff;
 import io.backhaul.warehouse.Ledger;
@@ -18,6 +19,7 @@ final class Journal {
   private final Store store;
   private final String runId;
   private final BitSet settled = new BitSet();
+  private Remembered remembered = Remembered.NOTHING;
   private int groups;
   private long succeeded;
   private long rejected;
@@ -37,6 +39,10 @@ final class Journal {
     String entry = Records.write(group);
     claim.write(sql -> sql.insertInto(RUN_JOURNAL).values(runId, groups, entry).execute());
     count(group);
+  }
+
+  synchronized Remembered remembered() {
+    return remembered;
   }
 
   synchronized BitSet settled() {
@@ -78,6 +84,7 @@ final class Journal {
 
   private void count(OutcomeGroup group) {
     groups++;
+    remembered = group.remembered().map(remembered::then).orElse(remembered);
     for (OutcomeGroup.Span span : group.delivered()) {
       settled.set(span.from(), span.to());
       succeeded += span.to() - span.from();

@@ -5,6 +5,7 @@ import io.backhaul.sync.Failure;
 import io.backhaul.sync.OutcomeGroup;
 import io.backhaul.sync.OwedRow;
 import io.backhaul.sync.Receipt;
+import io.backhaul.sync.Remembered;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -22,6 +23,7 @@ final class OutcomeBuffer implements OutcomeSink {
   private final BitSet delivered = new BitSet();
   private List<Failure> failures = new ArrayList<>();
   private List<Receipt> receipts = new ArrayList<>();
+  private Remembered remembered = Remembered.NOTHING;
   private long characters;
   private boolean resumed;
   private boolean intact = true;
@@ -62,10 +64,16 @@ final class OutcomeBuffer implements OutcomeSink {
     }
   }
 
+  synchronized void note(Remembered change) {
+    remembered = remembered.then(change);
+  }
+
   void flush() {
     synchronized (flushing) {
       OutcomeGroup group = drain();
-      if (!group.delivered().isEmpty() || !group.failures().isEmpty()) {
+      if (!group.delivered().isEmpty()
+          || !group.failures().isEmpty()
+          || group.remembered().isPresent()) {
         boolean before = intact;
         intact = false;
         journal.accept(group);
@@ -89,7 +97,12 @@ final class OutcomeBuffer implements OutcomeSink {
       from = delivered.nextSetBit(to);
     }
     OutcomeGroup group =
-        new OutcomeGroup(spans, failures, Optional.of(receipts).filter(it -> !it.isEmpty()));
+        new OutcomeGroup(
+            spans,
+            failures,
+            Optional.of(receipts).filter(it -> !it.isEmpty()),
+            Optional.of(remembered).filter(it -> !it.facts().isEmpty()));
+    remembered = Remembered.NOTHING;
     receipts = new ArrayList<>();
     delivered.clear();
     failures = new ArrayList<>();

@@ -70,7 +70,7 @@ final class Sending {
         new OutcomeBuffer(
             group -> journal.append(group, claim), pipeline.connection().retention().failures());
     exchanges = new Exchanges(engine.store(), engine.clock(), claim.run.id());
-    context = new PluginContext(claim.run.id(), claim.run.startedAt().orElseThrow());
+    context = new PluginContext(claim.run.id(), claim.run.startedAt().orElseThrow(), outcomes);
   }
 
   /** Whatever ends it early is left in the stop signal. */
@@ -99,12 +99,12 @@ final class Sending {
     if (faulted || !outcomes.intact()) {
       ledger.doubt(run);
     }
-    ledger.close(run, journal.soFar(), context.memory(), broken.isPresent(), report.now());
+    ledger.close(run, journal.soFar(), broken.isPresent(), report.now());
   }
 
   private RecordedRun start(Ledger ledger) {
     Takeover.of(ledger, engine.store(), claim.run.id(), stop, report.now());
-    context.memory().putAll(ledger.memory());
+    context.restore(ledger.memory(), journal.remembered());
     Optional<RecordedRun> begun = ledger.find(claim.run.id());
     if (begun.isPresent()) {
       requireResumable(begun.get());
@@ -181,6 +181,11 @@ final class Sending {
         broken = broken.or(() -> problem);
         stop.check();
       }
+    } catch (RuntimeException e) {
+      stop.fail(e);
+    }
+    if (!stop.paused()) {
+      Delivery.conclude(job);
     }
     broken.ifPresent(stop::fail);
   }
@@ -211,6 +216,6 @@ final class Sending {
   /** One at a time, so that each takes a session that sees what the last one wrote. */
   private synchronized void fold(RecordedRun run) {
     outcomes.flush();
-    sessions.tell(ledger -> ledger.fold(run, journal.soFar(), context.memory()));
+    sessions.tell(ledger -> ledger.fold(run, journal.soFar()));
   }
 }

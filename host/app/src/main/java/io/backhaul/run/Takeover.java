@@ -4,7 +4,6 @@ import io.backhaul.store.Store;
 import io.backhaul.sync.Stop;
 import io.backhaul.warehouse.Ledger;
 import java.time.Instant;
-import java.util.Map;
 
 /** The first thing that each holder of a connection's lease does. */
 final class Takeover {
@@ -24,7 +23,7 @@ final class Takeover {
               ledger.doubt(last);
               if (!last.id().equals(resuming)) {
                 Journal journal = new Journal(store, last.id());
-                ledger.close(last, journal.soFar(), Map.of(), false, now);
+                ledger.close(last, journal.soFar(), false, now);
                 store.write(
                     sql -> {
                       journal.discard(sql);

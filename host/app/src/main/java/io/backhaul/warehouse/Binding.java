@@ -97,9 +97,9 @@ final class Binding {
             slotCount,
             state.flatMap(it -> it.layout().abandoned()));
     pipeline.target().checkFields(fields.stream().map(Mapped::path).toList());
+    tracked = pipeline.target().tracksRecords();
     match = pipeline.target().matchOn().map(this::matchSlot);
     ignoresCase = pipeline.target().ignoresCase();
-    tracked = pipeline.target().tracksRecords();
     cursor = connection.cursor().map(it -> cursorColumn(it.column()));
   }
 
@@ -237,8 +237,9 @@ final class Binding {
   }
 
   private Slot matchSlot(String name) {
+    // A CRM's field names ignore case, and a warehouse spells its columns in a case of its own.
     return layout.fields().stream()
-        .filter(field -> field.name().equals(name))
+        .filter(field -> tracked ? field.name().equalsIgnoreCase(name) : field.name().equals(name))
         .flatMap(field -> field.column().stream())
         .findFirst()
         .orElseThrow(() -> failure("matches on '%s', but maps no column to it.".formatted(name)))

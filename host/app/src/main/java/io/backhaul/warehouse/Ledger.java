@@ -11,6 +11,7 @@ import io.backhaul.spi.source.Trait;
 import io.backhaul.sync.Failure;
 import io.backhaul.sync.OutcomeGroup;
 import io.backhaul.sync.Records;
+import io.backhaul.sync.Remembered;
 import io.backhaul.sync.RowStatus;
 import io.backhaul.sync.Scope;
 import io.backhaul.sync.Stop;
@@ -114,8 +115,8 @@ public final class Ledger {
   }
 
   /** Pays the debts that these outcomes confirm, and records the failures. */
-  public void fold(RecordedRun run, Journaled journal, Map<String, String> memory) {
-    fence.transaction(warehouse, () -> write(run, journal, memory));
+  public void fold(RecordedRun run, Journaled journal) {
+    fence.transaction(warehouse, () -> write(run, journal));
   }
 
   /**
@@ -123,8 +124,7 @@ public final class Ledger {
    *
    * @param broken whether the destination failed as a whole, so that no rejection is a row's fault
    */
-  public void close(
-      RecordedRun run, Journaled journal, Map<String, String> memory, boolean broken, Instant at) {
+  public void close(RecordedRun run, Journaled journal, boolean broken, Instant at) {
     completeLoad(run);
     if (run.hasSnapshot() && warehouse.has(Trait.COMMITTING_DDL)) {
       // It could not be part of the diff, and every run is closed, if only by its successor.
@@ -133,7 +133,7 @@ public final class Ledger {
     fence.transaction(
         warehouse,
         () -> {
-          write(run, journal, memory);
+          write(run, journal);
           if (broken) {
             warehouse
                 .sql()
@@ -192,7 +192,7 @@ public final class Ledger {
     new Pruning(warehouse, fence, Optional.empty()).retire();
   }
 
-  private int write(RecordedRun run, Journaled journal, Map<String, String> memory) {
+  private int write(RecordedRun run, Journaled journal) {
     int folded = warehouse.sql().fetchValue(SYNC_RUN.FOLDED, SYNC_RUN.RUN_NO.eq(run.number()));
     if (journal.groups() <= folded) {
       return 0;
@@ -200,11 +200,13 @@ public final class Ledger {
     List<Object[]> rows = new ArrayList<>();
     long written = 0;
     long characters = 0;
+    Remembered remembered = Remembered.NOTHING;
     Lineages.Receipts receipts = new Lineages(warehouse, run).new Receipts();
     for (int index = folded; index < journal.groups(); index++) {
       OutcomeGroup group = journal.group().apply(index);
       group.failures().forEach(it -> it.rows().forEach(row -> rows.add(failed(run, it, row))));
       characters += group.failures().stream().mapToLong(Ledger::characters).sum();
+      remembered = group.remembered().map(remembered::then).orElse(remembered);
       group.receipts().ifPresent(receipts::add);
       for (OutcomeGroup.Span span : group.delivered()) {
         for (int at = Math.max(span.from(), journal.settledBefore()); at < span.to(); at++) {
@@ -218,11 +220,11 @@ public final class Ledger {
     }
     warehouse.analyze(SYNC_OUTCOME, written + load(rows));
     receipts.settle();
-    if (!memory.isEmpty()) {
+    if (!remembered.facts().isEmpty()) {
       warehouse
           .sql()
           .update(SYNC_STATE)
-          .set(SYNC_STATE.MEMORY, Records.write(new Memory(memory)))
+          .set(SYNC_STATE.MEMORY, Records.write(new Memory(remembered.appliedTo(memory()))))
           .where(SYNC_STATE.CONNECTION_ID.eq(fence.connection()))
           .execute();
     }

@@ -19,6 +19,11 @@ public interface Target {
   /** The most changes in one batch. */
   int batchRows();
 
+  /** Present if a batch may have more changes than {@link #batchRows}. */
+  default Optional<LargeBatches> largeBatches() {
+    return Optional.empty();
+  }
+
   /** The most bytes of row JSON in a batch of more than one change. */
   default int batchBytes() {
     return 4 << 20;
@@ -37,7 +42,7 @@ public interface Target {
   /**
    * Whether the host keeps a {@link Lineage} for each record, from {@link Outcome.Tracked}. A row
    * whose match value changes is then one update, rather than an insert and a delete. Needs {@link
-   * #matchOn}.
+   * #matchOn}, which then names its field in any letter case.
    */
   default boolean tracksRecords() {
     return false;
@@ -81,4 +86,15 @@ public interface Target {
    *     rows stay owed
    */
   Outcomes write(List<Change> batch, Http http, RunContext run);
+
+  /**
+   * Calls off whatever the service is still doing for this connection. The host calls this once,
+   * after the last {@link #write} has returned, also if the run was canceled or has failed. It does
+   * not after a crash or a shutdown, when the run will resume. A {@link
+   * io.backhaul.spi.SyncException} is ignored, so leave in {@link RunContext#remember} what the
+   * next run must check.
+   *
+   * @param http works for five seconds, unless the run has lost its lease
+   */
+  default void finish(Http http, RunContext run) {}
 }
