@@ -32,6 +32,8 @@ public record Field(
 
   public enum Trait {
     WRITABLE,
+    /** Only a new record takes a value in it. */
+    SET_ONCE,
     /** An existing record's value can be emptied. */
     CLEARABLE,
     /** It can be the match field, and find a parent. */

@@ -3,11 +3,13 @@ package io.backhaul.plugins.crm;
 import io.backhaul.spi.SyncException;
 import io.backhaul.spi.destination.Change;
 import io.backhaul.spi.destination.Http;
+import io.backhaul.spi.destination.LargeBatches;
 import io.backhaul.spi.destination.Outcomes;
 import io.backhaul.spi.destination.Request;
 import io.backhaul.spi.destination.RunContext;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 
@@ -43,6 +45,11 @@ final class OpenTarget extends CrmTarget {
   }
 
   @Override
+  public Optional<LargeBatches> largeBatches() {
+    return records.largeBatches();
+  }
+
+  @Override
   public boolean ignoresCase() {
     return mapping.requireMatch().is(Field.Trait.IGNORES_CASE);
   }
@@ -59,9 +66,10 @@ final class OpenTarget extends CrmTarget {
 
   @Override
   public Outcomes write(List<Change> batch, Http http, RunContext run) {
-    checkQuota();
+    checkQuota(http);
     underWay.readLock().lock();
     try {
+      records.prepare(quota.watching(http), run);
       return new Attempt(crm.name(), rules, mapping, records, batch)
           .send(quota.watching(http), run);
     } catch (CallFailedException failed) {
@@ -72,16 +80,21 @@ final class OpenTarget extends CrmTarget {
   }
 
   /** Stopping drops the requests in flight, and with them the news of which records are new. */
-  private void checkQuota() {
+  private void checkQuota(Http http) {
     try {
       quota.check();
     } catch (SyncException low) {
-      underWay.writeLock().lock();
+      Locks.take(underWay.writeLock(), http);
       try {
         throw low;
       } finally {
         underWay.writeLock().unlock();
       }
     }
+  }
+
+  @Override
+  public void finish(Http http, RunContext run) {
+    records.finish(http, run);
   }
 }

@@ -2,8 +2,11 @@ package io.backhaul.plugins.crm;
 
 import io.backhaul.spi.Setting;
 import io.backhaul.spi.SyncException;
+import io.backhaul.spi.destination.Change;
 import io.backhaul.spi.destination.Http;
+import io.backhaul.spi.destination.Request;
 import io.backhaul.spi.destination.Response;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -41,11 +44,32 @@ public final class Quota {
   }
 
   Http watching(Http http) {
-    return request -> {
-      Response answer = http.send(request);
-      crm.usage(answer).ifPresent(usage -> latest = Optional.of(usage));
-      return answer;
+    return new Http() {
+      @Override
+      public Response send(Request request) {
+        return noted(http.send(request));
+      }
+
+      @Override
+      public Response poll(Request request) {
+        return noted(http.poll(request));
+      }
+
+      @Override
+      public void pause(Duration time) {
+        http.pause(time);
+      }
+
+      @Override
+      public void excerpt(Change change, byte[] part) {
+        http.excerpt(change, part);
+      }
     };
+  }
+
+  private Response noted(Response answer) {
+    crm.usage(answer).ifPresent(usage -> latest = Optional.of(usage));
+    return answer;
   }
 
   /** Called before a batch and not within one, so that no row is left half written. */

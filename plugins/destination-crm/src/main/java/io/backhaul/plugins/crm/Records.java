@@ -2,6 +2,7 @@ package io.backhaul.plugins.crm;
 
 import io.backhaul.spi.destination.Change;
 import io.backhaul.spi.destination.Http;
+import io.backhaul.spi.destination.LargeBatches;
 import io.backhaul.spi.destination.Outcome;
 import io.backhaul.spi.destination.Request;
 import io.backhaul.spi.destination.RunContext;
@@ -13,8 +14,9 @@ import java.util.Set;
 
 /**
  * One object's records, known by one match field. Thread-safe. Each call takes at least one item
- * and at most {@link #batchRows}, apart from {@link #find}, and throws {@link CallFailedException}
- * if it fails as a whole. A change that is left out of a result is unconfirmed.
+ * and at most as many as a batch has, apart from {@link #find}, and throws {@link
+ * CallFailedException} if it fails as a whole. A change that is left out of a result is
+ * unconfirmed.
  */
 public interface Records {
   /**
@@ -38,6 +40,17 @@ public interface Records {
   default int batchBytes() {
     return 4 << 20;
   }
+
+  /** As {@link io.backhaul.spi.destination.Target#largeBatches}. */
+  default Optional<LargeBatches> largeBatches() {
+    return Optional.empty();
+  }
+
+  /** Comes before any other call of each attempt at a batch. */
+  default void prepare(Http http, RunContext run) {}
+
+  /** As {@link io.backhaul.spi.destination.Target#finish}. */
+  default void finish(Http http, RunContext run) {}
 
   /**
    * Looks records up, in as many requests as it takes.
