@@ -34,7 +34,7 @@ class AuthorTest {
         shell.run(
             "\"$DISTRIBUTION/bin/backhaul\" plugin new destination acme-crm; cd acme-crm; mvn -B -ntp package");
 
-    assertThat(built).containsPattern("Tests run: \\d\\d+, Failures: 0, Errors: 0, Skipped: 1\\b");
+    assertThat(built).containsPattern("Tests run: \\d\\d+, Failures: 0, Errors: 0, Skipped: 2\\b");
     Path project = work.resolve("acme-crm");
     assertThat(
             Files.readAllLines(

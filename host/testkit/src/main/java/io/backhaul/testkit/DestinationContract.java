@@ -112,6 +112,15 @@ public abstract class DestinationContract {
   }
 
   @Test
+  void everyRowOfALargeBatchArrivesAndIsConfirmed() {
+    StandInHost host = host();
+    assumeTrue(host.target.largeBatches().isPresent());
+    List<JsonObject> rows = rows(host.target.largeBatches().orElseThrow().above() + 1);
+    assertThat(host.sendLarge(INSERT, rows)).allMatch(StandInHost::confirms, "is confirmed");
+    assertHolds(rows);
+  }
+
+  @Test
   void anUpdateChangesItsOwnRecordAndANullClearsAField() {
     StandInHost host = host(UPDATE);
     List<JsonObject> rows = rows(3);

@@ -18,12 +18,15 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 
 /** The client for one call into a plugin. After some healthy requests, all meet an outage. */
 final class LentClient implements Http {
   private static final HttpClient CLIENT =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+  private static final Duration LONGEST_PAUSE = Duration.ofMillis(20);
 
   /** Each request that met the outage. */
   final List<String> failed = new ArrayList<>();
@@ -68,6 +71,12 @@ final class LentClient implements Http {
     failed.add(request.method() + " " + request.url() + " " + new String(request.body(), UTF_8));
     assertThat(failed).as("requests that were sent in spite of an outage").hasSizeLessThan(100);
     return outage.answer(() -> exchange(request));
+  }
+
+  /** Cuts each wait short, as a fake's jobs take no time. */
+  @Override
+  public void pause(Duration time) {
+    LockSupport.parkNanos(Math.min(time.toNanos(), LONGEST_PAUSE.toNanos()));
   }
 
   private void meet() {

@@ -110,6 +110,13 @@ final class StandInHost implements RunContext {
     return outcomes;
   }
 
+  /** Sends all the rows as one batch, and ends the run. */
+  List<Outcome> sendLarge(Operation operation, List<JsonObject> rows) {
+    List<Outcome> outcomes = write(changes(operation, rows), new LentClient(credentials), true);
+    target.finish(new LentClient(credentials), this);
+    return outcomes;
+  }
+
   /** Sends as many of the rows as make one batch. */
   Attempt attempt(Operation operation, List<JsonObject> rows, Outage outage, int healthy) {
     LentClient client = new LentClient(credentials, outage, healthy);
@@ -146,6 +153,11 @@ final class StandInHost implements RunContext {
   @Override
   public void remember(String name, String value) {
     facts.put(name, value);
+  }
+
+  @Override
+  public void forget(String name) {
+    facts.remove(name);
   }
 
   private List<Outcome> write(List<Change> batch, LentClient client, boolean split) {

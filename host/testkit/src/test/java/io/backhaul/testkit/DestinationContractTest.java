@@ -40,6 +40,7 @@ class DestinationContractTest extends DestinationContract {
     "CHANGING_IDENTITY, theTargetDescribesItselfTheSameWayEachTime",
     "PREVIEW_SENDS, checksAndPreviewsChangeNothing",
     "FORGETS_LAST_OF_BATCH, everyRowOfSeveralBatchesArrivesAndIsConfirmed",
+    "TRUNCATES_LARGE_BATCH, everyRowOfALargeBatchArrivesAndIsConfirmed",
     "DROPS_NULLS, anUpdateChangesItsOwnRecordAndANullClearsAField",
     "DOUBLES, numbersKeepEveryDigit",
     "FLATTENS, nestedValuesStayNested",

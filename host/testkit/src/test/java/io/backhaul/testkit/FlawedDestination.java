@@ -12,6 +12,7 @@ import io.backhaul.spi.destination.Credentials;
 import io.backhaul.spi.destination.Destination;
 import io.backhaul.spi.destination.DestinationType;
 import io.backhaul.spi.destination.Http;
+import io.backhaul.spi.destination.LargeBatches;
 import io.backhaul.spi.destination.Operation;
 import io.backhaul.spi.destination.Outcome;
 import io.backhaul.spi.destination.Outcomes;
@@ -40,6 +41,7 @@ final class FlawedDestination implements DestinationType, Destination, Target {
     CHANGING_IDENTITY,
     PREVIEW_SENDS,
     FORGETS_LAST_OF_BATCH,
+    TRUNCATES_LARGE_BATCH,
     DROPS_NULLS,
     DOUBLES,
     FLATTENS,
@@ -131,6 +133,11 @@ final class FlawedDestination implements DestinationType, Destination, Target {
   }
 
   @Override
+  public Optional<LargeBatches> largeBatches() {
+    return Optional.of(new LargeBatches(3, 10));
+  }
+
+  @Override
   public Optional<String> matchOn() {
     return Optional.of("id");
   }
@@ -153,7 +160,8 @@ final class FlawedDestination implements DestinationType, Destination, Target {
     Map<Change, Outcome> own = new HashMap<>();
     shared = own;
     batch.stream()
-        .limit(flaw == Flaw.FORGETS_LAST_OF_BATCH ? 2 : 3)
+        .limit(flaw == Flaw.FORGETS_LAST_OF_BATCH ? 2 : 10)
+        .limit(flaw == Flaw.TRUNCATES_LARGE_BATCH ? 3 : 10)
         .forEach(change -> own.put(change, send(change, http)));
     return new Outcomes.Each(flaw == Flaw.SHARES_A_BUFFER ? shared : own);
   }
