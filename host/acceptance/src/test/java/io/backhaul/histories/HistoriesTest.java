@@ -7,12 +7,15 @@ import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import io.backhaul.acceptance.Rig;
 import io.backhaul.definition.Kind;
+import io.backhaul.fakes.hubspot.FakeHubSpot;
+import io.backhaul.fakes.salesforce.FakeSalesforce;
 import io.backhaul.run.Runner;
 import io.backhaul.spi.Json;
 import java.io.IOException;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.LongFunction;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -60,6 +63,20 @@ class HistoriesTest {
     assertThat(struck.keySet()).hasSize(History.Fault.values().length - 1);
   }
 
+  @Test
+  void hubSpotEndsEqualToTheModelAndKeepsTheRecordsThatItHadBefore() {
+    try (FakeHubSpot hubSpot = new FakeHubSpot()) {
+      play(FIRST_SEED, HISTORIES / 8, seed -> new HubSpotService(hubSpot, seed));
+    }
+  }
+
+  @Test
+  void salesforceEndsEqualToTheModelAndKeepsTheRecordsThatItHadBefore() {
+    try (FakeSalesforce org = new FakeSalesforce()) {
+      play(FIRST_SEED, HISTORIES / 8, seed -> new SalesforceService(org, seed));
+    }
+  }
+
   /** Each case breaks one of the engine's rules, by a trigger on the table that holds it. */
   @ParameterizedTest(name = "{0}")
   @CsvSource(
@@ -104,8 +121,20 @@ class HistoriesTest {
   }
 
   private void play(int firstSeed, int count) {
+    play(firstSeed, count, seed -> new StrictApi(rig.api, seed));
+  }
+
+  private void play(int firstSeed, int count, LongFunction<Service> service) {
     for (int seed = firstSeed; seed < firstSeed + count; seed++) {
-      worker = new History(rig, link, worker, seed, it -> struck.merge(it, 1, Integer::sum)).play();
+      worker =
+          new History(
+                  rig,
+                  link,
+                  worker,
+                  service.apply(seed),
+                  seed,
+                  it -> struck.merge(it, 1, Integer::sum))
+              .play();
     }
   }
 }

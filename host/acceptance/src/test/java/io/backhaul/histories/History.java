@@ -3,7 +3,6 @@ package io.backhaul.histories;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.backhaul.acceptance.FakeApi;
 import io.backhaul.acceptance.Rig;
 import io.backhaul.definition.Kind;
 import io.backhaul.run.Counts;
@@ -47,33 +46,29 @@ final class History {
   private final String settings;
   private final boolean retryFailed;
   private Worker worker;
-  private String planField = "plan";
 
   /** The records that every version of the model had since the oldest unfinished run began. */
   private Set<String> live;
 
-  History(Rig rig, Link link, Worker worker, long seed, Consumer<Fault> struck) {
+  History(Rig rig, Link link, Worker worker, Service service, long seed, Consumer<Fault> struck) {
     this.rig = rig;
     this.link = link;
     this.worker = worker;
     this.struck = struck;
     random = new Random(new Random(seed).nextLong() * 31 + seed);
-    boolean matched = random.nextBoolean();
+    this.service = service;
     retryFailed = random.nextInt(4) > 0;
-    source = new Source(rig.db, random, matched);
-    service = new Service(rig.api, matched ? "email" : "id", seed);
+    source = new Source(rig.db, random, service.matched());
     settings =
         """
         "source": "warehouse", "destination": "app", %s, "primary_key": "id", "retry_failed": %s,
-        "delete_guard": {"enabled": %s, "small_min_rows": 2},
-        "target": {%s %s %s, "delete": {"method": "POST", "path": "/delete"}}"""
+        "delete_guard": {"enabled": %s, "small_min_rows": 2}"""
             .formatted(
-                pick("\"table\": \"customers\"", "\"query\": \"select * from customers\""),
+                random.nextBoolean()
+                    ? "\"table\": \"customers\""
+                    : "\"query\": \"select * from customers\"",
                 retryFailed,
-                random.nextBoolean(),
-                pick("", "\"batch_size\": 2,", "\"batch_size\": 5,"),
-                matched ? "\"match_on\": \"email\"," : "",
-                pick(endpoint("upsert"), endpoint("insert") + ", " + endpoint("update")));
+                random.nextBoolean());
     story.add("seed " + seed + ": " + settings);
   }
 
@@ -82,7 +77,6 @@ final class History {
     try {
       for (int runs = 2 + random.nextInt(3); runs > 0; runs--) {
         source.edit();
-        planField = random.nextInt(15) == 0 ? planField + "x" : planField;
         faultyRun();
       }
       source.repair();
@@ -168,31 +162,20 @@ final class History {
   private void healthyRun() {
     story.add("healthy: " + source.rows);
     service.open(define("mirror"), 0, false, live, () -> {});
-    Run run = drive(Trigger.of(id, "cli", Scope.NORMAL));
-    if (run.status() == Status.HELD) {
-      run = drive(Trigger.approving(run, "cli"));
-    }
-    assertThat(run.status()).isEqualTo(Status.COMPLETED);
-    assertThat(run.counts().unsent()).isZero();
     Map<String, String> expected =
         source.rows.stream()
             .collect(
                 toMap(source::identity, row -> row.id() + " " + row.email() + " " + row.plan()));
-    assertThat(rig.api.records.remove(Service.UNRELATED))
-        .as("the service's own record")
-        .isNotNull();
-    Map<String, String> actual =
-        rig.api.records.entrySet().stream()
-            .collect(
-                toMap(
-                    Map.Entry::getKey,
-                    record ->
-                        String.join(
-                            " ",
-                            List.of("id", "email", planField).stream()
-                                .map(field -> FakeApi.text(record.getValue().get(field)))
-                                .toList())));
-    assertThat(actual).as("the destination").isEqualTo(expected);
+    for (int runs = service.runsToSettle(); runs > 0; runs--) {
+      Run run = drive(Trigger.of(id, "cli", Scope.NORMAL));
+      if (run.status() == Status.HELD) {
+        run = drive(Trigger.approving(run, "cli"));
+      }
+      assertThat(run.status()).isEqualTo(Status.COMPLETED);
+      assertThat(run.counts().unsent()).isZero();
+      assertThat(service.records(expected.keySet())).containsAllEntriesOf(expected);
+    }
+    assertThat(service.records(expected.keySet())).as("the destination").isEqualTo(expected);
   }
 
   private Run drive(Trigger trigger) {
@@ -203,10 +186,9 @@ final class History {
 
   private void check(Run run, boolean logged) {
     story.add("  -> %s %s %s".formatted(run.status(), run.counts(), run.error().orElse("")));
-    rig.api.requests().forEach(it -> story.add("     " + it.path() + " " + it.body()));
-    rig.api.forgetRequests();
+    service.takeRequests().forEach(it -> story.add("     " + it));
     Counts counts = Rig.checked(run).counts();
-    assertThat(service.violations).isEmpty();
+    assertThat(service.violations()).isEmpty();
     assertThat(run.error().orElse("")).doesNotContain("unexpectedly");
     if (run.status().ended()) {
       live = null;
@@ -240,29 +222,15 @@ final class History {
     put(
         Kind.DESTINATION,
         "app",
-        """
-        "type": "http", "base_url": "%s", "headers": {"X-Epoch": "%d"},
-        "concurrency": %d, "max_attempts": 2, "backoff": "1ms"
-        """
-            .formatted(rig.api.url(), epoch, 1 + random.nextInt(3)));
-    put(
-        Kind.CONNECTION,
-        id,
-        """
-        %s, "mode": "%s", "mapping": {"id": "id", "email": "email", "%s": "plan"}"""
-            .formatted(settings, mode, planField));
+        "%s, \"concurrency\": %d, \"max_attempts\": 2, \"backoff\": \"1ms\""
+            .formatted(service.destination(epoch), 1 + random.nextInt(3)));
+    String connection = service.connection();
+    story.add(connection);
+    put(Kind.CONNECTION, id, "%s, \"mode\": \"%s\", %s".formatted(settings, mode, connection));
     return epoch;
   }
 
   private void put(Kind kind, String name, String members) {
     worker.definitions.put(kind, name, Json.parse("{" + members + "}").asJsonObject());
-  }
-
-  private String pick(String... choices) {
-    return choices[random.nextInt(choices.length)];
-  }
-
-  private static String endpoint(String name) {
-    return "\"%s\": {\"method\": \"POST\", \"path\": \"/%s\"}".formatted(name, name);
   }
 }

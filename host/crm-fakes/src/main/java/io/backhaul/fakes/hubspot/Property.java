@@ -46,7 +46,7 @@ public record Property(
   }
 
   /** Each label is its value in capitals, with spaces for underscores. */
-  static Property choice(String name, String fieldType, String... values) {
+  public static Property choice(String name, String fieldType, String... values) {
     Map<String, String> options = new LinkedHashMap<>();
     for (String value : values) {
       options.put(value, value.toUpperCase(Locale.ROOT).replace('_', ' '));
