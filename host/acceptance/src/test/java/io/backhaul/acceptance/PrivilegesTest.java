@@ -23,15 +23,12 @@ class PrivilegesTest extends Scenario {
 
   @BeforeEach
   void followTheManual() throws IOException {
-    String manual =
-        Files.readString(Path.of(System.getProperty("backhaul.checkout"), "docs/postgres.md"));
-    int start = manual.indexOf("CREATE ROLE");
+
     rig.withCustomers(3);
     sql("revoke all on database " + database + " from public");
     sql("revoke all on schema public from public");
     sql(
-        manual
-            .substring(start, manual.indexOf("```", start))
+        String.join("", ManualTest.sql("postgres.md"))
             .replace("analytics", database)
             .replace(" backhaul", " " + role));
     define("choose-one", MIRROR);

@@ -281,11 +281,11 @@ public final class Rig implements AutoCloseable {
     return lines.contains(key + ":") ? "" : key + ": " + value + "\n";
   }
 
-  private interface Io<T> {
+  interface Io<T> {
     T get() throws IOException;
   }
 
-  private static <T> T io(Io<T> work) {
+  static <T> T io(Io<T> work) {
     try {
       return work.get();
     } catch (IOException e) {

@@ -8,12 +8,9 @@ import io.backhaul.acceptance.FakeApi.Request;
 import io.backhaul.run.Run;
 import jakarta.json.JsonObject;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class WarehouseTablesTest extends Scenario {
@@ -69,11 +66,10 @@ class WarehouseTablesTest extends Scenario {
     rig.withCustomers(2).define(UPSERT);
     rejectId("2");
     Run run = run("added=2 succeeded=1 rejected=1");
-    Path manual = Path.of(System.getProperty("backhaul.checkout"), "docs/warehouse-tables.md");
 
-    assertThat(Stream.of(Files.readString(manual).split("```sql")).skip(1))
+    assertThat(ManualTest.sql("warehouse-tables.md"))
         .hasSize(3)
-        .map(recipe -> rows(recipe.substring(0, recipe.indexOf("```")).replace("RUN", run.id())))
+        .map(recipe -> rows(recipe.replace("RUN", run.id())))
         .allMatch(found -> found.size() == 1 && found.get(0).contains("Refused"));
   }
 
