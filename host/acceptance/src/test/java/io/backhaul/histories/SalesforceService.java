@@ -25,7 +25,7 @@ final class SalesforceService extends CrmService {
               case DOWN -> Reply.error(503, "SERVER_UNAVAILABLE", "Try again later");
               case DROPPED -> Reply.LOST;
               case REPLY_LOST -> {
-                apply.get();
+                var unused = apply.get();
                 yield Reply.LOST;
               }
             });
