@@ -100,5 +100,10 @@ function columns(run, status) {
     row.row ? JSON.stringify(row.row) : (row.error_reason ?? ""),
   );
   if (status === "rejected") return [key, operation, code, error];
+  const reason = long(
+    "Reason",
+    (row) => row.error_reason ?? "The mode or the target leaves out such changes.",
+  );
+  if (status === "skipped") return [key, operation, reason];
   return status === "invalid" ? [key, error] : [key, operation, values];
 }

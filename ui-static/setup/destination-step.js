@@ -2,6 +2,7 @@ import { field } from "../components/controls.js";
 import { card } from "../components/layout.js";
 import { notice } from "../components/states.js";
 import { html, nothing } from "../lib/lit.js";
+import { fieldsOf, objectsOf, progress, sameName } from "./discovery.js";
 import { choices, fields, folded, optionalGroup, problem, select } from "./fields.js";
 
 /** @typedef {import("./fields.js").Key} Key */
@@ -60,8 +61,41 @@ export function startingTarget(keys) {
   return keys?.some(({ name }) => name === "upsert") ? { upsert: {} } : undefined;
 }
 
-/** @param {import("./draft.js").Draft} draft @param {Key[]} keys */
-function target(draft, keys) {
+/** Makes a choice of a key, if there is any. @param {Key} key @param {import("./discovery.js").Named[]} [items] */
+function listed(key, items) {
+  if (!items?.length) return key;
+  const labels = new Map(
+    items
+      .toSorted((one, other) => one.label.localeCompare(other.label))
+      .map(({ name, label }) => [name, sameName(name, label) ? name : `${label} (${name})`]),
+  );
+  return { ...key, shape: "choice", choices: [...labels.keys()], labels };
+}
+
+/** Has the destination list what `object` and `match_on` can be. @param {import("./draft.js").Draft} draft @param {Key[]} keys */
+function discovered(draft, keys) {
+  if (!keys.some(({ name }) => name === "object")) return { keys, notes: nothing };
+  const objects = objectsOf(draft);
+  // Not while an object is typed by hand, when each letter would be a question.
+  const all = objects.data?.items.length ? fieldsOf(draft) : undefined;
+  const matchable = all?.data?.items.filter((it) => it.matchable);
+  const { object, match_on: match } = draft.values.target ?? {};
+  const unfit = match && matchable && !matchable.some(({ name }) => sameName(name, match));
+  /** @type {Record<string, import("./discovery.js").Named[] | undefined>} */
+  const lists = { object: objects.data?.items, match_on: matchable };
+  return {
+    keys: keys.map((key) => listed(key, lists[key.name])),
+    notes: [
+      progress("objects", objects),
+      progress("fields", all),
+      unfit ? notice("bad", `${match} cannot identify a record of ${object}.`) : nothing,
+    ],
+  };
+}
+
+/** @param {import("./draft.js").Draft} draft @param {Key[]} declared */
+function target(draft, declared) {
+  const { keys, notes } = discovered(draft, declared);
   const structured = (/** @type {Key} */ { shape }) => ["json", "text_map"].includes(shape);
   const group = (/** @type {Key} */ key) => {
     const place = ["target", key.name];
@@ -85,6 +119,6 @@ function target(draft, keys) {
       keys.filter((key) => !groups.includes(key)),
       ["target"],
     )}
-    ${groups.length ? html`<div>${groups.map(group)}</div>` : nothing}
+    ${notes} ${groups.length ? html`<div>${groups.map(group)}</div>` : nothing}
   </div>`;
 }

@@ -16,6 +16,7 @@ import { html, live, noChange, nothing } from "../lib/lit.js";
  * @property {any} fallback
  * @property {string[]} choices
  * @property {Key[]} members
+ * @property {Map<string, string>} [labels] of choices that a destination has listed
  * @typedef {{name: string, settings: Key[], target: Key[]}} Type
  * @typedef {{sources: Type[], destinations: Type[], host: Record<string, Key[]>}} Types
  */
@@ -142,12 +143,16 @@ export const textField = (draft, place, text, { help, placeholder = "", list, re
  * @param {string | undefined} chosen
  * @param {(word: string) => void} choose
  * @param {string} [none] the label of choosing nothing, if that is possible
+ * @param {Map<string, string>} [labels]
  */
-export const select = (words, chosen, choose, none) =>
+export const select = (words, chosen, choose, none, labels) =>
   html`<select @change=${(/** @type {Event} */ event) => choose(inputOf(event).value)}>
     ${none ? html`<option value="" .selected=${live(!chosen)}>${none}</option>` : nothing}
     ${[...new Set(chosen ? [...words, chosen] : words)].map(
-      (word) => html`<option value=${word} .selected=${live(word === chosen)}>${word}</option>`,
+      (word) =>
+        html`<option value=${word} .selected=${live(word === chosen)}>
+          ${labels?.get(word) ?? word}
+        </option>`,
     )}
   </select>`;
 
@@ -183,7 +188,7 @@ function settingField(draft, key, place, chosen) {
   const value = draft.get(place);
   switch (key.shape) {
     case "group":
-      return key.members.some((it) => it.required)
+      return !key.required && key.members.some((it) => it.required)
         ? optionalGroup(draft, key, place)
         : html`<fieldset class="group whole">
             <legend>${title(key.name)} <small>${help}</small></legend>
@@ -197,14 +202,18 @@ function settingField(draft, key, place, chosen) {
         chosen();
       };
       const none = key.fallback ? undefined : key.required ? "Choose…" : "Default";
-      return labelled(select(key.choices, value ?? key.fallback, choose, none));
+      return labelled(select(key.choices, value ?? key.fallback, choose, none, key.labels));
     }
     case "secret": {
       const forget = button("Remove", () => draft.set(place, undefined), {
         kind: "quiet",
         small: true,
       });
-      return labelled(secretInput(draft, key, place), [help, value === MASK ? forget : nothing]);
+      const secret = labelled(secretInput(draft, key, place), [
+        help,
+        value === MASK ? forget : nothing,
+      ]);
+      return isPem(key) ? html`<div class="whole">${secret}</div>` : secret;
     }
     case "texts":
       return labelled(listInput(draft, place), `${help} Separate them with commas.`);

@@ -1,41 +1,75 @@
-import { button, inputOf } from "../components/controls.js";
-import { card, table } from "../components/layout.js";
+import { button } from "../components/controls.js";
+import { card } from "../components/layout.js";
 import { empty, notice, show } from "../components/states.js";
-import { parse } from "../lib/json.js";
-import { html, live, nothing } from "../lib/lit.js";
+import { html, nothing } from "../lib/lit.js";
 import { local } from "../lib/screen.js";
+import { Schema, alike, fieldsOf, partlyAlike, progress, sameName } from "./discovery.js";
 import { posted } from "./editing.js";
 import { choices, problem } from "./fields.js";
-import { preview, sampleValue } from "./model-step.js";
+import { PLACE, rowTable, rowsOf, store } from "./mapping-rows.js";
+import { preview } from "./model-step.js";
 import { sampleRequest } from "./requests.js";
 
 /**
  * @typedef {import("./draft.js").Draft} Draft
- * @typedef {{field: string, column: string, constant: string}} Row a constant's has no column
+ * @typedef {import("./mapping-rows.js").Row} Row
  */
 
-const PLACE = ["mapping"];
+/** The drafts whose mapping has been proposed once, and is now the user's. @type {WeakSet<Draft>} */
+const proposed = new WeakSet();
+
+/** @param {string} field @param {string} [column] @returns {Row} */
+const rowFor = (field, column = "") => ({ field, column, constant: "" });
+/** @param {string} column */
+const own = (column) => rowFor(column, column);
 
 /** @param {import("./wizard.js").Wizard} wizard */
 export function mappingStep({ draft }) {
-  const { table, query } = draft.values;
+  const { table, query, target } = draft.values;
   const model = preview(draft, table ? { table } : { query });
-  return html`<div class="split">
-    ${card(
-      "Fields",
-      show(model, (found) => mapping(draft, found)),
-    )}
-    ${card("Payload", payload(draft), html`<small>The first rows. Nothing is sent.</small>`)}
-  </div>`;
+  const listing = fieldsOf(draft);
+  const schema = listing?.data?.items.length ? new Schema(listing.data.items, target) : undefined;
+  const columns = model.data?.columns.map((/** @type {{name: string}} */ it) => it.name) ?? [];
+  if (schema && model.data) propose(draft, columns, schema);
+  const present = sent(draft, columns);
+  const flawed =
+    schema && (schema.unmatched(present) || present.some((it) => schema.flaw(it.field)));
+  // Each payload costs the destination some calls, so none is asked for that is bound to fail.
+  const waiting = listing && !listing.error && !(listing.data && model.data);
+  const sample = payload(draft, !flawed && !waiting);
+  return html`${progress("fields", listing)}
+    <div class="split">
+      ${card(
+        "Fields",
+        show(model, (found) => mapping(draft, found, schema, sample.accepted)),
+        listing && schema
+          ? button("Read the fields again", () => listing.reload(), { small: true, kind: "quiet" })
+          : undefined,
+      )}
+      ${card("Payload", sample.view, html`<small>The first rows. Nothing is sent.</small>`)}
+    </div>`;
 }
 
-/** @param {Draft} draft @param {import("./model-step.js").Preview} found */
-function mapping(draft, found) {
+/** @param {Draft} draft @param {string[]} columns */
+const sent = (draft, columns) => (draft.values.mapping ? rowsOf(draft) : columns.map(own));
+
+/** A model's columns are seldom all fields of an object. @param {Draft} draft @param {string[]} columns @param {Schema} schema */
+function propose(draft, columns, schema) {
+  if (!draft.isNew || draft.values.mapping || proposed.has(draft)) return;
+  proposed.add(draft);
+  const rows = wanted(draft, columns, schema).filter(({ column }) => column);
+  if (rows.length) store(draft, rows);
+}
+
+/**
+ * @param {Draft} draft @param {import("./model-step.js").Preview} found
+ * @param {Schema | undefined} schema
+ * @param {boolean} accepted by the destination, which may take another field for a required one
+ */
+function mapping(draft, found, schema, accepted) {
   const columns = found.columns.map(({ name }) => name);
-  /** @type {Row[]} */
-  const rows = draft.typed(PLACE) ?? Object.entries(draft.values.mapping ?? {}).map(rowOf);
+  const rows = rowsOf(draft);
   const chosen = draft.values.mapping !== undefined;
-  const own = (/** @type {string} */ column) => ({ field: column, column, constant: "" });
   const aside = local("mapping aside", () => ({ rows: columns.map(own) }));
   const choose = (/** @type {string} */ how) => {
     if (how === "chosen") return store(draft, aside.rows);
@@ -43,11 +77,16 @@ function mapping(draft, found) {
     return draft.set(PLACE, undefined);
   };
   const add = (/** @type {Row} */ row) => store(draft, [...(chosen ? rows : aside.rows), row]);
-  const present = chosen ? rows : columns.map(own);
+  const present = sent(draft, columns);
+  const absent = (/** @type {string} */ name) =>
+    !present.some(({ field }) => (schema ? sameName(field, name) : field === name));
+  const unused = columns.filter((name) => !schema && !present.some((it) => it.column === name));
   const suggested = [
-    ...wanted(draft, columns).filter((it) => !present.some(({ field }) => field === it.field)),
-    ...columns.filter((name) => !present.some(({ column }) => column === name)).map(own),
+    ...wanted(draft, columns, schema).filter(({ field }) => absent(field)),
+    ...unused.map(own),
   ];
+  const missing = schema?.required.map(({ name }) => name).filter(absent) ?? [];
+  const flaws = columns.map((name) => schema?.flaw(name)).filter(Boolean);
   const small = /** @type {const} */ ({ small: true, icon: "plus" });
   const camel = rows.map((row) => ({ ...row, field: camelCase(row.field) }));
   return html`<div class="body stack">
@@ -55,25 +94,35 @@ function mapping(draft, found) {
       "Mapping",
       [
         ["all", "Every column", "Each under its own name."],
-        ["chosen", "Choose fields", "Rename, nest with dots, or add constants."],
+        [
+          "chosen",
+          "Choose fields",
+          schema ? "From those of the object." : "Rename, nest with dots, or add constants.",
+        ],
       ],
       chosen ? "chosen" : "all",
       choose,
     )}
     ${
       chosen
-        ? html`<div class="mapping">${rowTable(draft, rows, found)}</div>
-            ${problem(draft, PLACE)}
+        ? html`${rowTable(draft, rows, found, schema)} ${problem(draft, PLACE)}
             <div class="cluster">
-              ${button("Add field", () => add({ field: "", column: "", constant: "" }), small)}
+              ${button("Add field", () => add(rowFor("")), small)}
               ${
-                camel.some(({ field }, at) => field !== rows[at].field)
+                !schema && camel.some(({ field }, at) => field !== rows[at].field)
                   ? button("Use camelCase", () => store(draft, camel), { small: true })
                   : nothing
               }
             </div>`
         : html`<p class="mono">${columns.join(", ")}</p>
-            <small>A column that appears later is pointed out, and not sent.</small>`
+            <small>A column that appears later is pointed out, and not sent.</small>
+            ${flaws.length ? notice("bad", `${flaws.join(" ")} Choose fields instead.`) : nothing}`
+    }
+    ${schema?.unmatched(present) ? notice("bad", schema.unmatched(present)) : nothing}
+    ${
+      missing.length && !accepted
+        ? notice("bad", `Required for a new record, and not mapped: ${missing.join(", ")}.`)
+        : nothing
     }
     ${
       suggested.length
@@ -92,120 +141,37 @@ function mapping(draft, found) {
   </div>`;
 }
 
-/** @param {Draft} draft @param {Row[]} rows @param {import("./model-step.js").Preview} found */
-function rowTable(draft, rows, found) {
-  const edit =
-    (/** @type {number} */ at, /** @type {keyof Row} */ part) => (/** @type {Event} */ event) =>
-      store(draft, rows.with(at, { ...rows[at], [part]: inputOf(event).value }));
-  const input = (
-    /** @type {number} */ at,
-    /** @type {keyof Row} */ part,
-    /** @type {string} */ name,
-  ) =>
-    html`<input
-      aria-label="${name} ${at + 1}"
-      spellcheck="false"
-      .value=${live(rows[at][part])}
-      @input=${edit(at, part)}
-    />`;
-  const names = found.columns.map(({ name }) => name);
-  const column = (/** @type {number} */ at) =>
-    html`<select aria-label="Column ${at + 1}" @change=${edit(at, "column")}>
-      ${[...new Set([...names, rows[at].column, ""])].map(
-        (name) =>
-          html`<option value=${name} .selected=${live(name === rows[at].column)}>
-            ${name || "A constant"}
-          </option>`,
-      )}
-    </select>`;
-  const value = (/** @type {number} */ at) =>
-    rows[at].column
-      ? html`<span class="mono muted">${sampleValue(found.rows[0]?.[rows[at].column])}</span>`
-      : input(at, "constant", "Constant");
-  const remove = /** @type {const} */ ({
-    icon: "close",
-    iconOnly: true,
-    kind: "quiet",
-    small: true,
-  });
-  return table(
-    [
-      { title: "Column", cell: column },
-      {
-        title: "Field",
-        cell: (at) => [input(at, "field", "Field"), problem(draft, [...PLACE, rows[at].field])],
-      },
-      { title: "Value", cell: value },
-      {
-        title: "",
-        cell: (at) =>
-          button(`Remove field ${at + 1}`, () => store(draft, rows.toSpliced(at, 1)), remove),
-      },
-    ],
-    [...rows.keys()],
-  );
-}
-
-/** @param {Draft} draft @param {Row[]} typed */
-function store(draft, typed) {
-  const entries = typed.map(({ field, column, constant }) => [
-    field,
-    column || { value: readConstant(constant) },
-  ]);
-  const names = new Set(typed.map(({ field }) => field));
-  const problem = !typed.length
-    ? "Add at least one field."
-    : names.has("") || names.size < typed.length
-      ? "Give each field a name of its own."
-      : "";
-  draft.set(PLACE, Object.fromEntries(entries), { typed, problem });
-}
-
-/** @param {[string, any]} entry @returns {Row} */
-function rowOf([field, from]) {
-  if (from.value === undefined) return { field, column: String(from), constant: "" };
-  const bare = readConstant(from.value) === from.value && typeof from.value === "string";
-  return { field, column: "", constant: bare ? from.value : JSON.stringify(from.value) };
-}
-
-/** JSON if it is that, and otherwise text. @param {string} text */
-function readConstant(text) {
-  try {
-    return parse(text);
-  } catch {
-    return text;
-  }
-}
-
 /** @param {string} name */
 const camelCase = (name) => name.replace(/(?<=[a-z0-9])_([a-z])/g, (_, next) => next.toUpperCase());
 
-/** The fields that the target names, each with the column that is most like it. @param {Draft} draft @param {string[]} columns */
-function wanted(draft, columns) {
+/**
+ * The fields that the target names or the object requires, each with the column that is most like
+ * it, and then the object's other fields that have a column of their name.
+ * @param {Draft} draft @param {string[]} columns @param {Schema} [schema]
+ */
+function wanted(draft, columns, schema) {
   const { target = {} } = draft.values;
   const placeholders = [...JSON.stringify(target).matchAll(/\{\{ *row\.([^ }]+) *\}\}/g)];
-  const bare = (/** @type {string} */ name) => name.toLowerCase().replace(/^.*\.|[^a-z0-9]/g, "");
-  return [...new Set([...placeholders.map((it) => it[1]), target.match_on ?? []].flat())].map(
-    (field) => ({
-      field,
-      column:
-        columns.find((name) => bare(name) === bare(field)) ??
-        columns.find((name) => bare(name) && bare(field).includes(bare(name))) ??
-        "",
-      constant: "",
-    }),
-  );
+  /** @type {string[]} */
+  const named = [...placeholders.map((it) => it[1]), target.match_on ?? []].flat();
+  const like = (/** @type {string} */ name) =>
+    alike(columns, name, schema?.find(name)?.label ?? "");
+  const others = (/** @type {{name: string}[]} */ fields = []) =>
+    fields.map(({ name }) => name).filter((name) => !named.some((it) => sameName(it, name)));
+  const all = [...named, ...others(schema?.required), ...others(schema?.usable).filter(like)];
+  return [...new Set(all)].map((name) => rowFor(name, like(name) ?? partlyAlike(columns, name)));
 }
 
-/** @param {Draft} draft */
-function payload(draft) {
-  const last = local("payload", () => ({ data: /** @type {any} */ (undefined) }));
+/** @param {Draft} draft @param {boolean} ready */
+function payload(draft, ready) {
+  const last = local("payload", () => ({ data: /** @type {any} */ (undefined), accepted: false }));
   const unready = empty("No payload yet", "It appears once the mistakes are corrected.");
-  if (!draft.readable) return unready;
+  if (!draft.readable || !ready) return { view: unready, accepted: false };
   const answer = posted(`${draft.address}/draft/payload`, draft.values, {
     delay: last.data ? 400 : 0,
     settled(data, error) {
       last.data = data ?? last.data;
+      last.accepted = !error;
       draft.blame(error);
     },
   });
@@ -213,9 +179,13 @@ function payload(draft) {
     items.length
       ? html`<div class="body stack">${items.map(sampleRequest)}</div>`
       : empty("No request to show", "The model has no row that could be sent.");
-  if (answer.error?.problems.length) return unready;
-  if (answer.error) return html`<div class="body">${notice("bad", answer.error.message)}</div>`;
-  return last.data && !answer.data
-    ? html`<div class="outdated">${requests(last.data)}</div>`
-    : show(answer, requests);
+  const view = () => {
+    if (answer.error?.problems.length) return unready;
+    const lines = answer.error?.message.split("\n").map((line) => notice("bad", line));
+    if (lines) return html`<div class="body stack">${lines}</div>`;
+    return last.data && !answer.data
+      ? html`<div class="outdated">${requests(last.data)}</div>`
+      : show(answer, requests);
+  };
+  return { view: view(), accepted: last.accepted };
 }

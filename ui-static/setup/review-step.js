@@ -64,11 +64,13 @@ const dryRun = ({ counts, notes, requests }) =>
 /** @param {Draft} draft @param {any} plan */
 function testCard(draft, plan) {
   const state = local("test row", () => ({ tested: /** @type {any} */ (undefined) }));
-  const { destination, mode } = draft.values;
+  const { destination, mode, target } = draft.values;
+  const mirrored =
+    target?.object && (target.on_remove ?? "delete_created") === "delete_created"
+      ? "Its record will count as having been there before, so the mirror will keep it when the row leaves."
+      : "If the row leaves the model before then, the mirror will not know to delete it.";
   const caveat = `Backhaul does not count it as delivered. The next run sends it again, which makes a duplicate if the destination only adds records. ${
-    mode === "mirror"
-      ? "If the row leaves the model before then, the mirror will not know to delete it."
-      : "If you never run this connection, the record stays there."
+    mode === "mirror" ? mirrored : "If you never run this connection, the record stays there."
   }`;
   const send = async () => {
     const text = `This writes a real record to ${destination}. ${caveat}`;

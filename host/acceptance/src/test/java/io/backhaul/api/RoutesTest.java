@@ -85,6 +85,8 @@ class RoutesTest {
       viewer       GET /types
       editor+data  GET /sources/{id}/tables
       editor+data  POST /sources/{id}/preview
+      editor       GET /destinations/{id}/objects
+      editor       GET /destinations/{id}/fields
       admin        POST /sources/{id}/draft
       admin        POST /sources/{id}/draft/check
       admin        POST /destinations/{id}/draft

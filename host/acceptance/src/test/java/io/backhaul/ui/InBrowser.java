@@ -145,6 +145,14 @@ abstract class InBrowser {
     return named(AriaRole.LINK, name);
   }
 
+  Locator input(String name) {
+    return named(AriaRole.TEXTBOX, name);
+  }
+
+  Locator choice(String name) {
+    return named(AriaRole.COMBOBOX, name);
+  }
+
   Locator card(String title) {
     return named(AriaRole.REGION, title);
   }

@@ -3,7 +3,6 @@ package io.backhaul.ui;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.options.AriaRole;
 import io.backhaul.acceptance.Rig;
 import io.backhaul.access.Role;
@@ -161,13 +160,5 @@ class SettingUpTest extends InBrowser {
     input("Base URL").fill(rig.api.url());
     button("Save").click();
     link("app").waitFor();
-  }
-
-  private Locator input(String name) {
-    return named(AriaRole.TEXTBOX, name);
-  }
-
-  private Locator choice(String name) {
-    return named(AriaRole.COMBOBOX, name);
   }
 }

@@ -11,6 +11,8 @@ import io.backhaul.run.Trials;
 import io.backhaul.setup.Preview;
 import io.backhaul.setup.Types;
 import io.backhaul.spi.SyncException;
+import io.backhaul.spi.destination.RemoteField;
+import io.backhaul.spi.destination.RemoteObject;
 import io.backhaul.spi.source.Listed;
 import io.backhaul.spi.source.Model;
 import io.backhaul.spi.source.Source;
@@ -23,7 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Looking at a source, and trying out drafts: definitions that are sent along and not saved. */
+/** Looking at sources and destinations, and trying out drafts: definitions that are not saved. */
 final class SetupRoutes {
   /** One of the two. */
   record ModelRequest(Optional<String> table, Optional<String> query) {}
@@ -35,6 +37,9 @@ final class SetupRoutes {
   private static final Rule EDITOR = Rule.onConnection(Role.EDITOR);
   private static final Rule READER = Rule.onSource(Role.EDITOR).withData();
   private static final String GIVEN_DATA = ", given data access to its old and new source";
+  private static final Rule ANY_EDITOR = Rule.role(Role.EDITOR);
+  private static final Parameter<String> OBJECT =
+      Parameter.requiredText("object", "The name of one of the destination's objects.");
 
   private final Host host;
 
@@ -52,6 +57,13 @@ final class SetupRoutes {
             .takes(ModelRequest.class)
             .audited("rows.previewed")
             .answers(Preview.class, this::preview),
+        Route.get("/destinations/{id}/objects", ANY_EDITOR, "List the kinds of record that it has")
+            .lists(RemoteObject.class, call -> Page.whole(host.trials().objects(call.id()))),
+        Route.get("/destinations/{id}/fields", ANY_EDITOR, "List the fields of one of its objects")
+            .with(OBJECT)
+            .lists(
+                RemoteField.class,
+                call -> Page.whole(host.trials().fields(call.id(), call.get(OBJECT)))),
         validate(Kind.SOURCE, ADMIN),
         validate(Kind.DESTINATION, ADMIN),
         validate(Kind.CONNECTION, EDITOR),

@@ -11,7 +11,11 @@ import io.backhaul.delivery.Redactor;
 import io.backhaul.delivery.TestRow;
 import io.backhaul.spi.SyncException;
 import io.backhaul.spi.destination.Change;
+import io.backhaul.spi.destination.Destination;
+import io.backhaul.spi.destination.Http;
 import io.backhaul.spi.destination.Operation;
+import io.backhaul.spi.destination.RemoteField;
+import io.backhaul.spi.destination.RemoteObject;
 import io.backhaul.spi.destination.Request;
 import io.backhaul.sync.OwedRow;
 import io.backhaul.sync.Scope;
@@ -27,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -118,6 +123,23 @@ public final class Trials {
                       row, pipeline.target(), client, run, engine.clock(), engine.home().scratch());
                 });
     return new Tested(row.key(), row.operation(), test.verdict(), test.reason(), test.exchanges());
+  }
+
+  public List<RemoteObject> objects(String destination) {
+    return ask(destination, Destination::objects);
+  }
+
+  public List<RemoteField> fields(String destination, String object) {
+    return ask(destination, (service, http) -> service.fields(object, http));
+  }
+
+  private <T> T ask(String id, BiFunction<Destination, Http, T> question) {
+    DestinationDefinition destination = engine.definitions().destination(id);
+    return engine
+        .clients()
+        .using(
+            destination,
+            client -> client.ask(http -> question.apply(destination.service(), http), new Stop()));
   }
 
   /** Checks a source that need not be saved. */

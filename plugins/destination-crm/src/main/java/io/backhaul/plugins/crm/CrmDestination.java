@@ -59,7 +59,8 @@ public final class CrmDestination implements Destination {
 
   @Override
   public List<RemoteField> fields(String object, Http http) {
-    return schemas.recent(crm, crm.account(http), object, http).remoteFields();
+    // Whoever asks may have just created a field. The checks that follow reuse this answer.
+    return schemas.fresh(crm, crm.account(http), object, http).remoteFields();
   }
 
   @Override
