@@ -20,6 +20,17 @@
       <artifactId>backhaul-sql</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.backhaul</groupId>
+      <artifactId>backhaul-crm-fakes</artifactId>
+      <exclusions>
+        <!-- The demo serves the fake with Javalin. -->
+        <exclusion>
+          <groupId>org.wiremock</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.eclipse.parsson</groupId>
       <artifactId>parsson</artifactId>
     </dependency>

@@ -8,7 +8,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>backhaul-crm-fakes</artifactId>
-  <description>Stateful fakes of Salesforce and HubSpot, for tests and the benchmark.</description>
+  <description>Stateful fakes of Salesforce and HubSpot, for tests, the benchmark and the demo.</description>
 
   <dependencies>
     <dependency>

@@ -8,6 +8,10 @@ destinations:
     type: http
     base_url: "${CRM_URL}"
     auth: {type: bearer, token: "${CRM_TOKEN}"}
+  hubspot:
+    type: hubspot
+    base_url: "${HUBSPOT_URL}"
+    auth: {key: "${HUBSPOT_KEY}"}
 
 connections:
   customers:
@@ -38,3 +42,17 @@ connections:
     target:
       upsert: {method: PUT, path: "/contacts/{{ key }}"}
       delete: {method: DELETE, path: "/contacts/{{ key }}"}
+
+  trials:
+    source: warehouse
+    table: public.trials
+    primary_key: id
+    destination: hubspot
+    mode: mirror
+    target: {object: contacts, match_on: email}
+    mapping:
+      email: email
+      firstname: first_name
+      lastname: last_name
+      phone: {column: phone, skip_nulls: true}
+      score: score

@@ -49,7 +49,7 @@ class DemoTest {
   }
 
   @Test
-  void onceRunsTwoSyncsAndLeavesNothingBehind() throws IOException {
+  void onceRunsItsSyncsAndLeavesNothingBehind() throws IOException {
     launch("--once", "--home", user.resolve("option").toString());
 
     Rig.Output output = demo.finish();
@@ -61,7 +61,11 @@ class DemoTest {
             "3,001 rows: 0 unchanged, 3 invalid",
             "2,994 succeeded, 4 rejected",
             "3 added, 25 changed, 5 removed, 3 resent",
-            "33 succeeded, 3 rejected")
+            "33 succeeded, 3 rejected",
+            "58 succeeded, 1 rejected",
+            "is not a valid value for email",
+            "1 succeeded, 1 rejected, 1 skipped",
+            "on_remove")
         .contains("is not an email address", "already has this email", "asked to be erased");
     assertNothingIsLeft();
   }

@@ -14,7 +14,7 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "demo",
-    description = "Sync a sample warehouse to a sample API, in a temporary home, and keep serving.")
+    description = "Sync a sample warehouse to a sample API and a fake HubSpot, and keep serving.")
 @SuppressWarnings("NullAway.Init")
 final class DemoCommand implements Runnable, Demo.Audience {
   @Spec CommandSpec spec;

@@ -2,6 +2,7 @@ package io.backhaul.demo;
 
 import io.backhaul.api.Server;
 import io.backhaul.export.Exports;
+import io.backhaul.fakes.hubspot.HubSpotAccount;
 import io.backhaul.host.Host;
 import io.backhaul.run.Run;
 import io.backhaul.run.Trigger;
@@ -23,13 +24,13 @@ import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Syncs a sample warehouse to a sample CRM, with a home of its own that it then removes. */
+/** Syncs a sample warehouse to a sample API and a fake HubSpot, in a home that it then removes. */
 public final class Demo {
   /** Whoever watches the demo. */
   public interface Audience {
     void say(String text);
 
-    /** The failures are the run's rejected and invalid rows, as an export has them. */
+    /** The failures are the run's rejected, invalid and skipped rows, as an export has them. */
     void show(Run run, List<JsonObject> failures);
   }
 
@@ -62,10 +63,11 @@ public final class Demo {
   }
 
   private void run(OptionalInt port, Shutdown shutdown) throws IOException, SQLException {
-    audience.say("Starting PostgreSQL with sample customers, and a sample CRM.");
+    audience.say("Starting PostgreSQL with sample customers, a sample CRM and a fake HubSpot.");
     try (Scratch scratch = new Scratch();
         SampleWarehouse warehouse = new SampleWarehouse(scratch.path);
         SampleCrm crm = new SampleCrm();
+        SampleHubSpot hubSpot = new SampleHubSpot();
         Host host = open(Home.open(scratch.path.resolve("home")));
         Server server = serve(host, port)) {
       warehouse.run("customers.sql");
@@ -74,18 +76,28 @@ public final class Demo {
           .apply(
               Files.writeString(file, Resources.text("definitions.yaml")),
               Map.of(
-                  "WAREHOUSE_URL", warehouse.url(), "CRM_URL", crm.url(), "CRM_TOKEN", crm.token));
+                  "WAREHOUSE_URL",
+                  warehouse.url(),
+                  "CRM_URL",
+                  crm.url(),
+                  "CRM_TOKEN",
+                  crm.token,
+                  "HUBSPOT_URL",
+                  hubSpot.url(),
+                  "HUBSPOT_KEY",
+                  HubSpotAccount.KEY));
       if (shutdown.requested()) {
         return;
       }
       audience.say("\nThe first run mirrors every customer to the CRM.");
-      sync(host);
+      sync(host, CONNECTION);
 
       audience.say(
           "\nNow some customers upgrade, sign up or leave, and the address of 417 is corrected."
               + "\nThe second run sends only those changes, and tries the rejected rows again.");
       warehouse.run("changes.sql");
-      Run second = sync(host);
+      Run second = sync(host, CONNECTION);
+      mirrorTrials(host, warehouse);
 
       if (server != null && !shutdown.requested()) {
         audience.say("\nA few more runs, and a load that goes wrong, leave something to explore.");
@@ -106,6 +118,15 @@ public final class Demo {
     return port.isPresent()
         ? Server.start(host, environment, "127.0.0.1", port.getAsInt(), announcement -> {})
         : null;
+  }
+
+  private void mirrorTrials(Host host, SampleWarehouse warehouse) throws IOException, SQLException {
+    audience.say("\nAnother connection mirrors people on a trial to HubSpot's contacts, by email.");
+    warehouse.run("trials.sql");
+    sync(host, "trials");
+    audience.say("\nTwo trials end. Only the contact that Backhaul created is deleted.");
+    warehouse.run("ended-trials.sql");
+    sync(host, "trials");
   }
 
   private static void addHistory(Host host, SampleWarehouse warehouse)
@@ -129,12 +150,16 @@ public final class Demo {
     return run;
   }
 
-  private Run sync(Host host) {
-    Run run = drive(host, CONNECTION);
-    ByteArrayOutputStream failures = new ByteArrayOutputStream();
-    host.exports().write(run, new Exports.Options(Exports.Format.JSON, true, false), failures);
+  private Run sync(Host host, String connection) {
+    Run run = drive(host, connection);
+    ByteArrayOutputStream rows = new ByteArrayOutputStream();
+    boolean errorsSuffice = run.counts().skipped() == 0;
+    host.exports().write(run, new Exports.Options(Exports.Format.JSON, errorsSuffice, false), rows);
     audience.show(
-        run, Json.parse(failures.toByteArray()).asJsonArray().getValuesAs(JsonObject.class));
+        run,
+        Json.parse(rows.toByteArray()).asJsonArray().getValuesAs(JsonObject.class).stream()
+            .filter(row -> !row.getString("status").equals("succeeded"))
+            .toList());
     return run;
   }
 

@@ -25,21 +25,17 @@ final class SampleCrm implements AutoCloseable {
   SampleCrm() {
     store("sales-88", Json.object().add("email", "purchasing@alder-labs.example").build());
     server =
-        Javalin.create(
-                config -> {
-                  config.startup.showJavalinBanner = false;
-                  config.startup.showOldJavalinVersionWarning = false;
-                  config.startup.startupWatcherEnabled = false;
-                  config.routes.before(this::authenticate);
-                  config.routes.get("/contacts/{id}", this::get);
-                  config.routes.put("/contacts/{id}", this::put);
-                  config.routes.delete("/contacts/{id}", this::delete);
-                })
-            .start("127.0.0.1", 0);
+        Loopback.serve(
+            routes -> {
+              routes.before(this::authenticate);
+              routes.get("/contacts/{id}", this::get);
+              routes.put("/contacts/{id}", this::put);
+              routes.delete("/contacts/{id}", this::delete);
+            });
   }
 
   String url() {
-    return "http://127.0.0.1:" + server.port();
+    return Loopback.url(server);
   }
 
   @Override

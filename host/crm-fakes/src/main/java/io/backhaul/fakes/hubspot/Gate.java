@@ -41,19 +41,19 @@ final class Gate {
         Json.object()
             .add("token_type", "bearer")
             .add("access_token", token)
-            .add("refresh_token", FakeHubSpot.REFRESH_TOKEN)
+            .add("refresh_token", HubSpotAccount.REFRESH_TOKEN)
             .add("expires_in", tokenLifetime.toSeconds()));
   }
 
   static boolean isApp(Map<String, String> form, String tokenField) {
-    return FakeHubSpot.CLIENT_ID.equals(form.get("client_id"))
-        && FakeHubSpot.CLIENT_SECRET.equals(form.get("client_secret"))
-        && FakeHubSpot.REFRESH_TOKEN.equals(form.get(tokenField));
+    return HubSpotAccount.CLIENT_ID.equals(form.get("client_id"))
+        && HubSpotAccount.CLIENT_SECRET.equals(form.get("client_secret"))
+        && HubSpotAccount.REFRESH_TOKEN.equals(form.get(tokenField));
   }
 
   /** Counts a call or refuses it, and adds the headers that tell of the limits. */
   void admit(String bearer, boolean retryAfter, Map<String, String> headers) {
-    boolean key = bearer.equals(FakeHubSpot.KEY);
+    boolean key = bearer.equals(HubSpotAccount.KEY);
     if (!key && tokens.getOrDefault(bearer, Instant.MIN).isBefore(Instant.now())) {
       throw new RefusalException(401, "INVALID_AUTHENTICATION", "The token is unknown or expired");
     }

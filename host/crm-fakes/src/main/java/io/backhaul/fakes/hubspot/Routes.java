@@ -89,7 +89,7 @@ final class Routes {
     boolean key = call.body().startsWith("{");
     boolean known =
         key
-            ? Json.text(json(call), "tokenKey").equals(FakeHubSpot.KEY)
+            ? Json.text(json(call), "tokenKey").equals(HubSpotAccount.KEY)
             : Gate.isApp(form(call), "token");
     if (!known || !portal.quirks.contains(Quirk.TOKENS_NAME_THEIR_APP)) {
       throw new RefusalException(404, "NOT_FOUND", "No such token");

@@ -1,0 +1,1 @@
+delete from trials where id in (12, 13);
