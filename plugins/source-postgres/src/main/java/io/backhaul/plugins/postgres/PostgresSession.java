@@ -27,6 +27,7 @@ final class PostgresSession implements Session {
   /** Fixes how values are written, and suits the planner to a few large statements. */
   static String setup(String workMemory, String maintenanceMemory) {
     // At this tuple cost a large join goes parallel, but a plain scan does not.
+    // At this page cost a hundredth of a table is found by its index.
     // The last setting stops the query of a killed worker. Not every platform has it.
     return """
     set timezone = 'UTC';
@@ -40,6 +41,7 @@ final class PostgresSession implements Session {
     set jit = off;
     set synchronize_seqscans = off;
     set parallel_tuple_cost = 0.01;
+    set random_page_cost = 1.1;
     set default_statistics_target = 10;
     set work_mem = '%s';
     set maintenance_work_mem = '%s';
@@ -114,7 +116,8 @@ final class PostgresSession implements Session {
 
   @Override
   public void analyze(String table) throws SQLException {
-    Statements.execute(connection, "analyze " + table);
+    // Autovacuum, or the open diff of another connection, may have a shared table.
+    Statements.execute(connection, "analyze (skip_locked) " + table);
   }
 
   @Override
