@@ -24,6 +24,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>io.backhaul</groupId>
+      <artifactId>backhaul-crm-fakes</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -38,6 +38,7 @@ public final class Bench implements Callable<Integer> {
     SCENARIOS.put("views", new Views());
     SCENARIOS.put("browse", new Browsing());
     SCENARIOS.put("triggers", new Triggers());
+    SCENARIOS.put("crm", new Crms());
     SCENARIOS.put("crowd", new Crowd());
     SCENARIOS.put("limits", new Limits());
   }

@@ -155,11 +155,14 @@ record Lab(
         expected.rows());
   }
 
-  private JsonObject check(JsonObject run, Tally expected) {
-    if (!run.getBoolean("passed")
-        || run.getJsonObject("counts").getInt("succeeded") != expected.rows()) {
-      throw new IllegalStateException("Expected %s, but the run is %s".formatted(expected, run));
+  static void requireDelivered(JsonObject run, long rows) {
+    if (!run.getBoolean("passed") || run.getJsonObject("counts").getInt("succeeded") != rows) {
+      throw new IllegalStateException("Expected %d rows, but the run is %s".formatted(rows, run));
     }
+  }
+
+  private JsonObject check(JsonObject run, Tally expected) {
+    requireDelivered(run, expected.rows());
     sink.take().require(expected);
     return run;
   }
