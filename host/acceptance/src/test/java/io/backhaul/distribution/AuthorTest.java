@@ -41,6 +41,8 @@ class AuthorTest {
                 project.resolve("src/main/java/com/example/acme_crm/AcmeCrmPlugin.java")))
         .hasSizeLessThan(60);
     Path jar = project.resolve("target/acme-crm-destination-1.0.0.jar");
+    assertThat(jar.getParent())
+        .isDirectoryNotContaining(it -> it.toString().endsWith(".jar") && !it.equals(jar));
     Files.copy(jar, RIG.home().resolve("plugins").resolve(jar.getFileName()));
     await()
         .atMost(Duration.ofMinutes(1))
