@@ -119,6 +119,8 @@ class LivePluginsTest {
     assertThat(served.admin.get("/audit").each("action"))
         .startsWith("plugin.enabled", "plugin.disabled");
     assertThat(served.admin.post("/plugins/absent/disable", "").problem(404)).contains("absent");
+    assertThat(served.admin.post("/plugins/http/disable", "").problem(404))
+        .contains("a type, of the plugin 'destination-http'");
   }
 
   @Test

@@ -216,7 +216,7 @@ class PluginsTest {
   }
 
   @Test
-  void ofTwoVersionsInAFolderTheHigherRunsAndTheOtherIsADuplicate() throws IOException {
+  void ofTwoVersionsInAFolderTheHigherRunsAndTheOtherIsOverridden() throws IOException {
     new SampleJar("twin")
         .with("Plugin-Version", "1.10.0")
         .writeTo(folder.resolve("twin-1.10.0.jar"));
@@ -225,8 +225,18 @@ class PluginsTest {
     try (Plugins plugins = load(List.of(folder))) {
       assertThat(plugins.list())
           .extracting(PluginInfo::version, PluginInfo::state)
-          .containsExactly(tuple("1.10.0", "started"), tuple("1.9.0", "failed"));
-      assertThat(failure(plugins, "twin")).contains("duplicate of twin-1.10.0.jar");
+          .containsExactly(tuple("1.10.0", "started"), tuple("1.9.0", "overridden"));
+    }
+  }
+
+  @Test
+  void aSecondJarOfTheSameVersionIsADuplicate() throws IOException {
+    new SampleJar("twin").writeTo(folder.resolve("a.jar"));
+    new SampleJar("twin").writeTo(folder.resolve("b.jar"));
+
+    try (Plugins plugins = load(List.of(folder))) {
+      assertThat(plugins.list()).extracting(PluginInfo::state).containsExactly("started", "failed");
+      assertThat(failure(plugins, "twin")).contains("b.jar", "duplicate of a.jar");
     }
   }
 

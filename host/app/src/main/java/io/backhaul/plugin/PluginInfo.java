@@ -8,7 +8,7 @@ import java.util.Optional;
  *
  * @param id the file's name if the JAR has no readable id
  * @param state {@code starting}, {@code started}, {@code failed}, {@code disabled}, or {@code
- *     overridden} by a later folder
+ *     overridden} by a later folder or a higher version
  */
 public record PluginInfo(
     String id,

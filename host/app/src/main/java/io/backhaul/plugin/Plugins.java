@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -106,12 +107,18 @@ public final class Plugins implements AutoCloseable {
 
   /** For every version of it, on every host of the store. Work in hand finishes. */
   public void setEnabled(Caller caller, String id, boolean enabled) {
-    if (states(id).isEmpty() && !table.disabled().contains(id)) {
-      throw new AccessException(
-          AccessException.Why.UNKNOWN,
-          "There is no plugin '%s'. 'backhaul plugins' lists their ids.".formatted(id));
-    }
+    List<String> states = states(id);
     remember();
+    if (states.isEmpty() && !table.disabled().contains(id)) {
+      String hint =
+          Stream.of(TypeName.source(id), TypeName.destination(id))
+              .flatMap(type -> Stream.ofNullable(lastProviders.get(type)))
+              .findFirst()
+              .map("That is a type, of the plugin '%s'."::formatted)
+              .orElse("'backhaul plugins' lists their ids.");
+      throw new AccessException(
+          AccessException.Why.UNKNOWN, "There is no plugin '%s'. %s".formatted(id, hint));
+    }
     table.setEnabled(caller, id, enabled);
     look();
   }

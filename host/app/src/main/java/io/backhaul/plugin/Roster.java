@@ -219,13 +219,13 @@ final class Roster {
     } else if (candidate.starting()) {
       return candidate.info("starting", Optional.empty());
     }
-    if (candidate.seen.folder() != chosen.seen.folder()) {
+    if (PREFERRED.compare(candidate, chosen) != 0) {
       return candidate.info("overridden", Optional.empty());
     }
     return candidate.info(
         "failed",
         Optional.of(
-            "It is a duplicate of %s, which has the same Plugin-Id and is in use. Remove one of them."
+            "It is a duplicate of %s, which has the same Plugin-Id and version and is in use. Remove one of them."
                 .formatted(chosen.seen.name())));
   }
 
