@@ -13,6 +13,7 @@
 
   <modules>
     <module>source-postgres</module>
+    <module>source-snowflake</module>
     <module>destination-http</module>
     <module>destination-crm</module>
   </modules>

@@ -55,6 +55,32 @@
       <artifactId>playwright</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- The stand-in for Snowflake. -->
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <version>1.5.6.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-vector</artifactId>
+      <version>18.3.0</version>
+      <scope>test</scope>
+      <!-- The schema validator brings a newer one. -->
+      <exclusions>
+        <exclusion>
+          <groupId>com.fasterxml.jackson.core</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-memory-unsafe</artifactId>
+      <version>18.3.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -68,6 +94,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
           <systemPropertyVariables>
             <backhaul.checkout>${project.basedir}/../..</backhaul.checkout>
             <backhaul.distribution>${project.basedir}/../../target/unpacked/backhaul-${project.version}</backhaul.distribution>

@@ -156,6 +156,10 @@
               <addClasspath>true</addClasspath>
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>
+            <manifestEntries>
+              <!-- For plugins that read Apache Arrow, which cannot add options to the JVM. -->
+              <Add-Opens>java.base/java.nio</Add-Opens>
+            </manifestEntries>
           </archive>
         </configuration>
       </plugin>

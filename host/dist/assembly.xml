@@ -41,10 +41,18 @@
         <include>examples/**</include>
       </includes>
     </fileSet>
+    <fileSet>
+      <directory>../../plugins/source-snowflake/target/lib</directory>
+      <outputDirectory>plugins/lib</outputDirectory>
+    </fileSet>
   </fileSets>
   <files>
     <file>
       <source>../../plugins/source-postgres/target/source-postgres-${project.version}.jar</source>
+      <outputDirectory>plugins</outputDirectory>
+    </file>
+    <file>
+      <source>../../plugins/source-snowflake/target/source-snowflake-${project.version}.jar</source>
       <outputDirectory>plugins</outputDirectory>
     </file>
     <file>

@@ -28,6 +28,12 @@
     </dependency>
     <dependency>
       <groupId>io.backhaul</groupId>
+      <artifactId>source-snowflake</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.backhaul</groupId>
       <artifactId>destination-http</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>

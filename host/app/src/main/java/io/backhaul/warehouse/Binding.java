@@ -147,7 +147,7 @@ final class Binding {
     if (!folded || fits(pipeline.target(), own)) {
       return own;
     }
-    // The column ID was created as id, and a target that says {id} means it.
+    // The column ID was created as id, and a target that says row.id means it.
     List<MappedField> lower = underNames(names.stream().map(this::lowered));
     return fits(pipeline.target(), lower) ? lower : own;
   }

@@ -6,6 +6,8 @@ import static io.backhaul.sql.warehouse.Tables.SYNC_STATE;
 import io.backhaul.definition.ConnectionDefinition.Retention;
 import io.backhaul.spi.source.Trait;
 import io.backhaul.sync.Records;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * Keeps what a reading found, all or nothing. DDL comes first, as part of the reading's transaction
@@ -36,21 +38,19 @@ final class Recording {
     StateTables tables = new StateTables(warehouse, fence.connection(), stateId);
     define(tables);
     Changes.Writer writer = reading.changes.prepare();
-    return fence.transaction(
-        warehouse,
+    Supplier<Optional<RecordedRun>> work =
         () -> {
           int runNo = addRun(order, retention, stateId);
           keep(runNo, reading.next(writer.write(tables, runNo, retention.failures())));
-          RecordedRun run = RecordedRun.byId(warehouse, order.runId()).orElseThrow();
+          Optional<RecordedRun> run = RecordedRun.byId(warehouse, order.runId());
           // Otherwise the snapshot waits for the run to close, and scratch for the session to.
           if (!ddlCommits) {
-            if (run.hasSnapshot()) {
-              views.createSnapshot(run);
-            }
+            run.filter(RecordedRun::hasSnapshot).ifPresent(views::createSnapshot);
             warehouse.dropScratch();
           }
           return run;
-        });
+        };
+    return fence.transaction(warehouse, work).orElseThrow();
   }
 
   private void define(StateTables tables) {
