@@ -5,6 +5,9 @@ source of each is on Maven Central under the coordinates given. Where several li
 see the library for how they apply. The JAR of PostgreSQL binaries holds PostgreSQL, under the
 PostgreSQL License, and the libraries that it links to.
 
+<#-- An optional dependency of its plugin, so Maven does not pass it on. -->
+net.snowflake:snowflake-jdbc, with the libraries that it holds
+    The Apache Software License, Version 2.0
 <#list dependencyMap as entry>
 <#assign library = entry.getKey()/>
 ${library.groupId}:${library.artifactId}:${library.version}
