@@ -183,10 +183,10 @@ public final class RunRows {
     List<Field<?>> own =
         List.of(o.ID, o.PRIMARY_KEY, o.OPERATION, o.PRESENCE, o.TROUBLE, o.VERDICT);
     // The current table is indexed by key alone, and an invalid row in history may have no key.
+    // With both conditions a planner expects one row, and would read all lineage for each.
+    boolean byKey = versions == tables.current && !run.state().tracked();
     return select(concat(own, values))
-        .from(
-            o.join(v)
-                .on(versions == tables.current ? same.and(at(v, KEY).eq(o.PRIMARY_KEY)) : same))
+        .from(o.join(v).on(byKey ? same.and(at(v, KEY).eq(o.PRIMARY_KEY)) : same))
         .where(o.ID.between(from, to - 1), which);
   }
 
