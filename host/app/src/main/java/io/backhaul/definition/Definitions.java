@@ -35,6 +35,7 @@ public final class Definitions {
   private final Clock clock;
   private final Review review;
   private final DefinitionTable table;
+  private final Loader loader;
   private final Author author;
 
   /** Its changes are those of the command line's user. */
@@ -48,6 +49,7 @@ public final class Definitions {
     this.clock = clock;
     this.review = review;
     table = new DefinitionTable(store.sql(), key);
+    loader = new Loader(review, table);
     author = new Author(caller, new Audit(store, clock));
   }
 
@@ -200,69 +202,38 @@ public final class Definitions {
 
   public SourceDefinition source(String id) {
     Name name = new Name(Kind.SOURCE, id);
-    return source(name, table.get(name));
+    return loader.source(name, table.get(name));
   }
 
   /** As it would be after {@link #put}, like the other methods that take a draft. */
   public SourceDefinition source(String id, JsonObject draft) {
     Name name = new Name(Kind.SOURCE, id);
-    return source(name, unsaved(name, draft));
+    return loader.source(name, unsaved(name, draft));
   }
 
-  private SourceDefinition source(Name name, Document document) {
-    Problems problems = new Problems(Optional.empty());
-    Review.OfSource source = loadSource(name, document, problems);
-    problems.throwIfAny();
-    return source.definition().orElseThrow();
-  }
 
   public DestinationDefinition destination(String id) {
     Name name = new Name(Kind.DESTINATION, id);
-    return destination(name, table.get(name));
+    return loader.destination(name, table.get(name));
   }
 
   public DestinationDefinition destination(String id, JsonObject draft) {
     Name name = new Name(Kind.DESTINATION, id);
-    return destination(name, unsaved(name, draft));
+    return loader.destination(name, unsaved(name, draft));
   }
 
-  private DestinationDefinition destination(Name name, Document document) {
-    Problems problems = new Problems(Optional.empty());
-    Review.OfDestination destination = loadDestination(name, document, problems);
-    problems.throwIfAny();
-    return destination.definition().orElseThrow();
-  }
 
   /** Validates all three parts again, since a plugin may have changed since they were saved. */
   public Pipeline pipeline(String connectionId) {
     Name name = new Name(Kind.CONNECTION, connectionId);
-    return pipeline(name, table.get(name));
+    return loader.pipeline(name, table.get(name));
   }
 
   public Pipeline pipeline(String connectionId, JsonObject draft) {
     Name name = new Name(Kind.CONNECTION, connectionId);
-    return pipeline(name, unsaved(name, draft));
+    return loader.pipeline(name, unsaved(name, draft));
   }
 
-  private Pipeline pipeline(Name name, Document document) {
-    Problems problems = new Problems(Optional.empty());
-    Name from = document.reference(Kind.SOURCE);
-    Name to = document.reference(Kind.DESTINATION);
-    Review.OfSource source = loadSource(from, table.get(from), problems);
-    Review.OfDestination destination = loadDestination(to, table.get(to), problems);
-    Review.OfConnection connection =
-        review.connection(
-            name.id(),
-            Place.of(name, document.revealed(), problems),
-            Optional.empty(),
-            Optional.of(destination));
-    problems.throwIfAny();
-    return new Pipeline(
-        connection.definition().orElseThrow(),
-        source.definition().orElseThrow(),
-        destination.definition().orElseThrow(),
-        connection.target().orElseThrow());
-  }
 
   private Document unsaved(Name name, JsonObject draft) {
     Problems problems = new Problems(Optional.empty());
@@ -280,15 +251,7 @@ public final class Definitions {
     return documents;
   }
 
-  private Review.OfSource loadSource(Name name, Document document, Problems problems) {
-    Place place = Place.of(name, document.revealed(), problems);
-    return review.source(name.id(), place, Optional.empty());
-  }
 
-  private Review.OfDestination loadDestination(Name name, Document document, Problems problems) {
-    Place place = Place.of(name, document.revealed(), problems);
-    return review.destination(name.id(), place, Optional.empty());
-  }
 
   /**
    * Validates within the transaction, so that no other writer can remove what a draft refers to.

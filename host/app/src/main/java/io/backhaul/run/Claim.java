@@ -96,15 +96,10 @@ final class Claim {
     return store.sql().fetchExists(RUN, ours);
   }
 
-  /** Returns whether a user has asked to cancel the run. */
-  boolean save(Status status, Progress latest, ErrorGroup.All errors) {
+  /** Also does the other work. Returns whether a user has asked to cancel the run. */
+ boolean save(Status status, Progress latest, Consumer<DSLContext> also) {
     RunRecord changes = changes(status, latest);
-    changes.setErrors(Records.write(errors));
-    changes.setHasDetails(true);
-    return store.write(
-        sql -> {
-          update(sql, changes);
-          return sql.fetchValue(RUN.CANCEL_REQUESTED, RUN.ID.eq(run.id()));
+    return store.write(sql -> { update(sql, changes); also.accept(sql); return sql.fetchValue(RUN.CANCEL_REQUESTED, RUN.ID.eq(run.id()));
         });
   }
 

@@ -1,4 +1,5 @@
 package io.backhaul.run;
+import org.jooq.DSLContext;
 
 import static io.backhaul.sql.store.Tables.RUN;
 
@@ -21,7 +22,7 @@ final class Report {
   private final Clock clock;
   private Progress progress;
   private Status status = Status.QUEUED;
-  private Optional<Diff> diff = Optional.empty();
+  private Optional<Diff> diff = Optional.empty(); private Optional<ErrorGroup.All> savedErrors = Optional.empty();
 
   /** When this process began to send, and how many rows were settled by then. */
   private long sendingSince;
@@ -55,7 +56,10 @@ final class Report {
 
   /** Returns whether a user has asked to cancel the run. */
   synchronized boolean save() {
-    return claim.save(status, latest(), errors());
+    ErrorGroup.All errors = errors();
+    boolean canceled = claim.save(status, latest(), sql -> write(sql, errors));
+    savedErrors = Optional.of(errors);
+    return canceled;
   }
 
   synchronized void pause() {
@@ -81,11 +85,7 @@ final class Report {
         error,
         at,
         sql -> {
-          sql.update(RUN)
-              .set(RUN.ERRORS, Records.write(errors()))
-              .set(RUN.HAS_DETAILS, true)
-              .where(RUN.ID.eq(claim.run.id()))
-              .execute();
+          write(sql, errors());
           if (folded) {
             journal.discard(sql);
           }
@@ -112,6 +112,12 @@ final class Report {
         progress.phases(),
         notes(diff.get()),
         secondsLeft(diff.get()));
+  }
+
+  private void write(DSLContext sql, ErrorGroup.All errors) {
+    if (!savedErrors.equals(Optional.of(errors))) {
+      sql.update(RUN).set(RUN.ERRORS, Records.write(errors)).set(RUN.HAS_DETAILS, true).where(RUN.ID.eq(claim.run.id())).execute();
+    }
   }
 
   private ErrorGroup.All errors() {
