@@ -96,12 +96,14 @@ class ManualTest {
     rig.loseHome();
   }
 
-  /** {@link PrivilegesTest} and {@link WarehouseTablesTest} run them. */
+  /**
+   * {@link PrivilegesTest} and {@link WarehouseTablesTest} run them. Snowflake's needs an account.
+   */
   @Test
   void theSqlRecipesAreOnThePagesThatTestsRun() throws IOException {
     assertThat(pages().stream().filter(page -> !blocks(page, "sql").isEmpty()))
         .map(page -> page.getFileName().toString())
-        .containsExactly("postgres.md", "warehouse-tables.md");
+        .containsExactly("postgres.md", "snowflake.md", "warehouse-tables.md");
   }
 
   @ParameterizedTest

@@ -211,7 +211,6 @@ public final class Definitions {
     return loader.source(name, unsaved(name, draft));
   }
 
-
   public DestinationDefinition destination(String id) {
     Name name = new Name(Kind.DESTINATION, id);
     return loader.destination(name, table.get(name));
@@ -221,7 +220,6 @@ public final class Definitions {
     Name name = new Name(Kind.DESTINATION, id);
     return loader.destination(name, unsaved(name, draft));
   }
-
 
   /** Validates all three parts again, since a plugin may have changed since they were saved. */
   public Pipeline pipeline(String connectionId) {
@@ -233,7 +231,6 @@ public final class Definitions {
     Name name = new Name(Kind.CONNECTION, connectionId);
     return loader.pipeline(name, unsaved(name, draft));
   }
-
 
   private Document unsaved(Name name, JsonObject draft) {
     Problems problems = new Problems(Optional.empty());
@@ -250,8 +247,6 @@ public final class Definitions {
     problems.throwIfAny();
     return documents;
   }
-
-
 
   /**
    * Validates within the transaction, so that no other writer can remove what a draft refers to.

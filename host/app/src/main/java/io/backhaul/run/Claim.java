@@ -97,9 +97,13 @@ final class Claim {
   }
 
   /** Also does the other work. Returns whether a user has asked to cancel the run. */
- boolean save(Status status, Progress latest, Consumer<DSLContext> also) {
+  boolean save(Status status, Progress latest, Consumer<DSLContext> also) {
     RunRecord changes = changes(status, latest);
-    return store.write(sql -> { update(sql, changes); also.accept(sql); return sql.fetchValue(RUN.CANCEL_REQUESTED, RUN.ID.eq(run.id()));
+    return store.write(
+        sql -> {
+          update(sql, changes);
+          also.accept(sql);
+          return sql.fetchValue(RUN.CANCEL_REQUESTED, RUN.ID.eq(run.id()));
         });
   }
 

@@ -1,5 +1,4 @@
 package io.backhaul.run;
-import org.jooq.DSLContext;
 
 import static io.backhaul.sql.store.Tables.RUN;
 
@@ -13,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.jooq.DSLContext;
 
 /** Keeps the store's account of a run up to date. Thread-safe. */
 final class Report {
@@ -22,7 +22,8 @@ final class Report {
   private final Clock clock;
   private Progress progress;
   private Status status = Status.QUEUED;
-  private Optional<Diff> diff = Optional.empty(); private Optional<ErrorGroup.All> savedErrors = Optional.empty();
+  private Optional<Diff> diff = Optional.empty();
+  private Optional<ErrorGroup.All> savedErrors = Optional.empty();
 
   /** When this process began to send, and how many rows were settled by then. */
   private long sendingSince;
@@ -116,7 +117,11 @@ final class Report {
 
   private void write(DSLContext sql, ErrorGroup.All errors) {
     if (!savedErrors.equals(Optional.of(errors))) {
-      sql.update(RUN).set(RUN.ERRORS, Records.write(errors)).set(RUN.HAS_DETAILS, true).where(RUN.ID.eq(claim.run.id())).execute();
+      sql.update(RUN)
+          .set(RUN.ERRORS, Records.write(errors))
+          .set(RUN.HAS_DETAILS, true)
+          .where(RUN.ID.eq(claim.run.id()))
+          .execute();
     }
   }
 

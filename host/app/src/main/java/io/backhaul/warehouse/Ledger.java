@@ -74,7 +74,7 @@ public final class Ledger {
 
   /** Reads the model and records its new versions and debts, all or nothing. */
   public RecordedRun diff(Pipeline pipeline, Order order, Instant now) {
-    last().ifPresent(run -> run.tables(warehouse).indexCurrent());
+    last().ifPresent(run -> run.tables(warehouse).indexKeys(run.diff().matched()));
     Reading reading = new Reading(warehouse, pipeline, order.scope(), true, order.approves(), now);
     return new Recording(warehouse, fence, reading)
         .commit(order, pipeline.connection().retention());
@@ -104,7 +104,7 @@ public final class Ledger {
   public void index(RecordedRun run) {
     if (run.diff().loaded()) {
       StateTables tables = run.tables(warehouse);
-      tables.indexCurrent();
+      tables.indexKeys(run.diff().matched());
       warehouse.analyze(tables.current, run.diff().added());
     }
   }

@@ -10,6 +10,7 @@ import static io.backhaul.warehouse.Columns.VERSION;
 import static io.backhaul.warehouse.Columns.at;
 import static io.backhaul.warehouse.Columns.code;
 import static io.backhaul.warehouse.Columns.column;
+import static io.backhaul.warehouse.StateTables.concat;
 import static org.jooq.impl.DSL.inline;
 import static org.jooq.impl.DSL.select;
 import static org.jooq.impl.DSL.when;
@@ -24,6 +25,9 @@ import java.util.List;
 import java.util.Optional;
 import org.jooq.Condition;
 import org.jooq.Field;
+import org.jooq.Record;
+import org.jooq.Select;
+import org.jooq.SelectSelectStep;
 import org.jooq.Table;
 import org.jooq.impl.SQLDataType;
 
@@ -58,8 +62,11 @@ final class Lineages {
     tables = run.tables(warehouse);
   }
 
-  /** The {@link #ENTRIES} of the operations in a range of ids that have any, by version. */
-  Table<?> between(long first, long last) {
+  /**
+   * The operations in a range of ids, each with its {@link #ENTRIES}. They are grouped together
+   * rather than joined, since a planner takes any such range for one row and would join in a loop.
+   */
+  Select<Record> operations(long first, long last) {
     var o = SYNC_OPERATION;
     Table<?> c = tables.created.as("created");
     Table<?> owed = tables.owed.as("owed");
@@ -68,25 +75,28 @@ final class Lineages {
     Condition sameRecord = at(c, RECORD).eq(o.IDENTITY);
     Field<String> kind = when(sameRecord, inline(OWN)).otherwise(inline(NEAR));
     Table<?> each =
-        select(o.ID.as(VERSION), entry(kind, at(c, REMOTE_ID)).as(ENTRIES))
-            .from(o.join(c).on(sameKey))
+        with(Columns.none(ENTRIES))
+            .from(o)
             .where(range)
+            .unionAll(with(entry(kind, at(c, REMOTE_ID))).from(o.join(c).on(sameKey)).where(range))
             .unionAll(
-                select(o.ID, entry(inline(NEAR), at(c, REMOTE_ID)))
+                with(entry(inline(NEAR), at(c, REMOTE_ID)))
                     .from(o.join(c).on(sameRecord))
                     .where(range, sameKey.not()))
             .unionAll(
-                select(o.ID, entry(inline(FORMER), at(owed, RECORD)))
+                with(entry(inline(FORMER), at(owed, RECORD)))
                     .from(o.join(owed).on(at(owed, KEY).eq(o.PRIMARY_KEY)))
                     .where(range, o.OPERATION.ne(DELETE), o.PRESENCE.ne(code(Presence.PRESENT)))
                     .and(at(owed, OPERATION).eq(DELETE))
                     .and(at(owed, PRESENCE).ne(code(Presence.ABSENT))))
             .asTable("each");
+    List<Field<?>> operation = StateTables.all(each, List.of(o.fields()));
     Field<?> entries = Warehouse.template(warehouse.dialect().joined(), List.of(ENTRIES));
-    return select(VERSION, entries.coerce(ENTRIES).as(ENTRIES))
-        .from(each)
-        .groupBy(VERSION)
-        .asTable("lineage");
+    return select(concat(operation, List.of(entries.as(ENTRIES)))).from(each).groupBy(operation);
+  }
+
+  private static SelectSelectStep<Record> with(Field<String> entry) {
+    return select(concat(List.of(SYNC_OPERATION.fields()), List.of(entry.as(ENTRIES))));
   }
 
   Trail trail(String record, Optional<String> entries, boolean confirmed) {

@@ -13,6 +13,7 @@ import static io.backhaul.warehouse.Columns.at;
 import static io.backhaul.warehouse.Columns.code;
 import static io.backhaul.warehouse.Columns.column;
 import static io.backhaul.warehouse.Columns.none;
+import static io.backhaul.warehouse.Lineages.ENTRIES;
 import static io.backhaul.warehouse.StateTables.all;
 import static io.backhaul.warehouse.StateTables.concat;
 import static org.jooq.impl.DSL.coalesce;
@@ -25,6 +26,7 @@ import static org.jooq.impl.DSL.when;
 import io.backhaul.spi.destination.Operation;
 import io.backhaul.spi.source.Row;
 import io.backhaul.spi.source.Trait;
+import io.backhaul.sql.warehouse.tables.SyncOperation;
 import io.backhaul.sync.OwedRow;
 import io.backhaul.sync.OwedRow.Trouble;
 import io.backhaul.sync.Records;
@@ -55,6 +57,7 @@ public final class RunRows {
 
   private static final Field<Long> ID = column("id", SQLDataType.BIGINT);
   private static final Field<String> VERDICT = column("verdict", SQLDataType.VARCHAR);
+  private static final SyncOperation ALIAS = SYNC_OPERATION.as("o");
   private static final Operation[] OPERATIONS = Operation.values();
   private static final Trouble[] TROUBLES = Trouble.values();
 
@@ -80,9 +83,8 @@ public final class RunRows {
     Table<?> versions = deletes ? tables.history : tables.current;
     long first = run.firstId() + wave.first();
     Condition which = deletes && run.diff().matched() ? replacementsDelivered() : DSL.noCondition();
-    Table<?> found = rows(versions, first, first + wave.count(), which).asTable("r");
     boolean tracked = run.state().tracked();
-    Table<?> rows = tracked ? withLineage(found, first, first + wave.count() - 1) : found;
+    Table<?> rows = rows(versions, first, first + wave.count(), which, tracked).asTable("r");
     // Three small facts travel as one column, since each column costs every row.
     Field<Long> flags =
         at(rows, ID)
@@ -93,7 +95,7 @@ public final class RunRows {
     reader.read(
         rows,
         tracked
-            ? List.of(flags, at(rows, KEY), at(rows, IDENTITY), at(rows, Lineages.ENTRIES))
+            ? List.of(flags, at(rows, KEY), at(rows, IDENTITY), at(rows, ENTRIES))
             : List.of(flags, at(rows, KEY)),
         needsSorting,
         reader.mayBeLarge(versions),
@@ -120,8 +122,8 @@ public final class RunRows {
     var x = SYNC_OUTCOME;
     long end = Columns.firstId(run.number() + 1);
     Table<?> r =
-        rows(tables.current, run.firstId(), end, DSL.noCondition())
-            .unionAll(rows(tables.history, run.firstId(), end, DSL.noCondition()))
+        rows(tables.current, run.firstId(), end, DSL.noCondition(), false)
+            .unionAll(rows(tables.history, run.firstId(), end, DSL.noCondition(), false))
             .asTable("r");
     Field<String> status = RunLog.status(at(r, ID), at(r, VERDICT), inline(run.paidBefore()));
     Condition withheld =
@@ -157,8 +159,9 @@ public final class RunRows {
                 payload));
   }
 
-  /** The operations in a range of ids whose versions are in this table. */
-  private Select<Record> rows(Table<?> versions, long from, long to, Condition which) {
+  /** The operations in a range of ids whose versions are in this table, with lineage if traced. */
+  private Select<Record> rows(
+      Table<?> versions, long from, long to, Condition which, boolean traced) {
     Table<?> v = versions.as("v");
     List<Field<?>> values =
         all(
@@ -175,33 +178,30 @@ public final class RunRows {
               at(v, OPERATION),
               code(Presence.ABSENT).as(PRESENCE),
               code(Trouble.NONE).as(TROUBLE),
-              verdict.as(VERDICT));
+              verdict.as(VERDICT),
+              none(ENTRIES).as(ENTRIES));
       return select(concat(own, values)).from(v).where(at(v, VERSION).between(from, to - 1));
     }
-    var o = SYNC_OPERATION;
+    var o = ALIAS;
+    Table<?> operations = traced ? lineages.operations(from, to - 1).asTable(o.getName()) : o;
+    Field<String> entries = traced ? at(operations, ENTRIES) : none(ENTRIES).as(ENTRIES);
     Condition same = at(v, VERSION).eq(coalesce(o.VERSION, o.ID));
     List<Field<?>> own =
-        List.of(o.ID, o.PRIMARY_KEY, o.OPERATION, o.PRESENCE, o.TROUBLE, o.VERDICT);
+        List.of(o.ID, o.PRIMARY_KEY, o.OPERATION, o.PRESENCE, o.TROUBLE, o.VERDICT, entries);
     // The current table is indexed by key alone, and an invalid row in history may have no key.
-    // With both conditions a planner expects one row, and would read all lineage for each.
-    boolean byKey = versions == tables.current && !run.state().tracked();
     return select(concat(own, values))
-        .from(o.join(v).on(byKey ? same.and(at(v, KEY).eq(o.PRIMARY_KEY)) : same))
+        .from(
+            operations
+                .join(v)
+                .on(versions == tables.current ? same.and(at(v, KEY).eq(o.PRIMARY_KEY)) : same))
         .where(o.ID.between(from, to - 1), which);
-  }
-
-  private Table<?> withLineage(Table<?> rows, long first, long last) {
-    Table<?> lineage = lineages.between(first, last);
-    return select(concat(List.of(rows.fields()), List.of(at(lineage, Lineages.ENTRIES))))
-        .from(rows.leftJoin(lineage).on(at(lineage, VERSION).eq(at(rows, ID))))
-        .asTable("traced");
   }
 
   /** A row whose match value changed keeps its old record until its new one is confirmed. */
   private Condition replacementsDelivered() {
     var x = SYNC_OUTCOME;
     Table<?> owed = tables.owed.as("owed");
-    Field<String> key = SYNC_OPERATION.PRIMARY_KEY;
+    Field<String> key = ALIAS.PRIMARY_KEY;
     return notExists(
             selectOne()
                 .from(x)

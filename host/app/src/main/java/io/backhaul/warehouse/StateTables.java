@@ -70,8 +70,11 @@ final class StateTables {
   }
 
   /** A first load leaves this until its rows are being sent: building it afterwards is quicker. */
-  void indexCurrent() {
+  void indexKeys(boolean matched) {
     index("current_key_", current, KEY);
+    if (matched) {
+      index("owed_key_", owed, KEY);
+    }
   }
 
   void addSlots(Layout before, Layout after) {
