@@ -157,7 +157,8 @@ public final class RunLog {
     List<Long> ids =
         warehouse
             .sql()
-            .fetchValues(candidates(key).union(select(x.ID).from(x).where(x.PRIMARY_KEY.eq(key))));
+            .fetchValues(
+                candidates(key).unionAll(select(x.ID).from(x).where(x.PRIMARY_KEY.eq(key))));
     return warehouse
         .sql()
         .fetch(
