@@ -22,14 +22,14 @@ class SalesforceRowsTest extends OrgScenario {
         """
         alter table people add score numeric default 5, add vip boolean default true,
           add note text default 'old', add first text default 'Kept', add born date, add seen timestamptz,
-          add plan text, add tags text[]""");
+          add plan text, add tags text[], add seats numeric(9, 2) default 5""");
     org.seed("Contact", Map.of(KEY, "P1", "LastName", "Before", "LeadSource", "Web"));
     define(
         SECRET,
         "",
         FIELDS
             + ", SCORE__C: score, Vip__c: vip, Description: note, FirstName: {column: first, skip_nulls: true},"
-            + " Birthdate: born, Seen_At__c: seen, Plan__c: plan, Tags__c: tags");
+            + " Birthdate: born, Seen_At__c: seen, Plan__c: plan, Tags__c: tags, Seats__c: seats");
     run(rows, 0);
     sql(
         """
@@ -50,6 +50,7 @@ class SalesforceRowsTest extends OrgScenario {
                     .containsAllEntriesOf(
                         Map.of(
                             "Score__c", "0",
+                            "Seats__c", "5",
                             "Vip__c", "false",
                             "FirstName", "Kept",
                             "Birthdate", "1990-02-03",

@@ -64,7 +64,8 @@ record Item(Write write, String key, boolean withSetOnce) {
   /** Salesforce has no blank text, and no checkbox that is null. */
   private static JsonValue plain(Field field, JsonValue value) {
     if (!Json.text(value).isBlank()) {
-      return value;
+      // A decimal column spells a whole number 5.00, which an integer field need not accept.
+      return field.type().equals("int") ? Json.parse(field.key(Json.text(value))) : value;
     }
     return field.kind() == Field.Kind.BOOLEAN ? JsonValue.FALSE : JsonValue.NULL;
   }

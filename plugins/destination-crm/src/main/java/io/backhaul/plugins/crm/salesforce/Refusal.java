@@ -12,6 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Why Salesforce did not do something, in its own code and words. */
 record Refusal(String code, String message) {
@@ -25,6 +28,7 @@ record Refusal(String code, String message) {
           "ALL_OR_NONE_OPERATION_ROLLED_BACK");
   private static final Set<String> UNCERTAIN =
       Set.of("UNKNOWN_EXCEPTION", "REQUEST_RUNNING_TOO_LONG", "QUERY_TIMEOUT");
+  private static final Pattern BULK_FIELDS = Pattern.compile(":(?! \\w)([\\w, ]*)--$");
   private static final int MAX_FOREIGN_TEXT = 300;
 
   /** Of a whole call. Something in between, such as a proxy, may have answered instead. */
@@ -42,13 +46,9 @@ record Refusal(String code, String message) {
   static Refusal of(List<JsonValue> errors, String codeKey) {
     StringJoiner words = new StringJoiner("; ");
     for (JsonValue error : errors) {
-      String message = Json.text(error, "message");
-      List<String> fields =
-          Api.list(error, "fields").stream()
-              .map(Json::text)
-              .filter(it -> !message.contains(it))
-              .toList();
-      words.add(fields.isEmpty() ? message : message + " " + fields);
+      words.add(
+          withFields(
+              Json.text(error, "message"), Api.list(error, "fields").stream().map(Json::text)));
     }
     return errors.isEmpty()
         ? new Refusal("UNKNOWN_EXCEPTION", "Salesforce gave no reason.")
@@ -58,7 +58,18 @@ record Refusal(String code, String message) {
   /** From a Bulk result's {@code sf__Error}, which reads {@code CODE:message:fields --}. */
   static Refusal ofBulk(String error) {
     String[] parts = error.split(":", 2);
-    return new Refusal(parts[0].strip(), parts[parts.length - 1].replaceFirst(":? ?--$", ""));
+    String words = parts[parts.length - 1];
+    Matcher tail = BULK_FIELDS.matcher(words);
+    return new Refusal(
+        parts[0].strip(),
+        tail.find()
+            ? withFields(words.substring(0, tail.start()), Stream.of(tail.group(1).split("[ ,]")))
+            : words.replaceFirst(" ?--$", ""));
+  }
+
+  private static String withFields(String message, Stream<String> fields) {
+    List<String> unnamed = fields.filter(it -> !message.contains(it)).toList();
+    return unnamed.isEmpty() ? message : message + " " + unnamed;
   }
 
   boolean passes() {

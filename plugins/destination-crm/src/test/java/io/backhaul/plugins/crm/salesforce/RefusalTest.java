@@ -1,0 +1,24 @@
+package io.backhaul.plugins.crm.salesforce;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RefusalTest {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          CODE:Email: invalid address: bad:Email -- | Email: invalid address: bad
+          CODE:Too early:Start__c End__c --         | Too early [Start__c, End__c]
+          CODE:Not now:--                           | Not now
+          CODE:Not now: --                          | Not now
+          CODE:bad value: gold --                   | bad value: gold
+          CODE:bad value:gold                       | bad value:gold
+          """)
+  void aBulkErrorReadsAsItWouldFromCollections(String error, String words) {
+    assertThat(Refusal.ofBulk(error)).isEqualTo(new Refusal("CODE", words));
+  }
+}
