@@ -236,7 +236,7 @@ public final class Trials {
       lines.add(
           String.format(
               Locale.ROOT,
-              "%,d of them have a NULL or repeated key, and would not be sent.",
+              "%,d of them have a NULL or repeated key or match value, and would not be sent.",
               plan.counts().invalid()));
     }
     lines.addAll(plan.notes());

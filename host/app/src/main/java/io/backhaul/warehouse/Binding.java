@@ -45,6 +45,7 @@ final class Binding {
   final Optional<String> pinnedModel;
   final Optional<Slot> match;
   final boolean ignoresCase;
+  final boolean mayIgnoreCase;
   final boolean tracked;
   final Optional<Column> cursor;
   final List<String> notes = new ArrayList<>();
@@ -100,6 +101,7 @@ final class Binding {
     tracked = pipeline.target().tracksRecords();
     match = pipeline.target().matchOn().map(this::matchSlot);
     ignoresCase = pipeline.target().ignoresCase();
+    mayIgnoreCase = ignoresCase || pipeline.target().mayIgnoreCase();
     cursor = connection.cursor().map(it -> cursorColumn(it.column()));
   }
 

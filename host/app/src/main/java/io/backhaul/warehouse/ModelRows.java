@@ -66,7 +66,7 @@ final class ModelRows {
     }
     judged = rows;
     judge(binding.layout.keySlots(), this::slot, "primary key", KEY);
-    binding.match.ifPresent(slot -> judge(List.of(slot), this::matched, "match value", IDENTITY));
+    binding.match.ifPresent(slot -> judge(List.of(slot), this::folded, "match value", IDENTITY));
   }
 
   /** The rows alone. */
@@ -173,13 +173,18 @@ final class ModelRows {
 
   /** The match value as the destination compares it. */
   private Field<Object> matched(Slot slot) {
+    return binding.ignoresCase ? folded(slot) : slot(slot);
+  }
+
+  /** The match value, spelled so that two which the destination might take for one are equal. */
+  private Field<Object> folded(Slot slot) {
     return folds(slot)
         ? DSL.lower(DSL.trim(slot(slot).coerce(KEY))).coerce(Object.class)
         : slot(slot);
   }
 
   private boolean folds(Slot slot) {
-    return binding.ignoresCase && slot.type().equals(warehouse.dialect().textType());
+    return binding.mayIgnoreCase && slot.type().equals(warehouse.dialect().textType());
   }
 
   private void judge(

@@ -40,6 +40,14 @@ public interface Target {
   }
 
   /**
+   * Whether such values might name one record, for a service that does not say. Rows that have them
+   * are then invalid, while a value that changes only so still counts as changed.
+   */
+  default boolean mayIgnoreCase() {
+    return false;
+  }
+
+  /**
    * Whether the host keeps a {@link Lineage} for each record, from {@link Outcome.Tracked}. A row
    * whose match value changes is then one update, rather than an insert and a delete. Needs {@link
    * #matchOn}, which then names its field in any letter case.

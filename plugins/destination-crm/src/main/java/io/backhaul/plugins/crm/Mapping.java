@@ -206,7 +206,7 @@ final class Mapping {
     Function<String, Integer> distance =
         it -> DISTANCE.apply(name.toLowerCase(Locale.ROOT), it.toLowerCase(Locale.ROOT));
     return known.stream()
-        .filter(it -> distance.apply(it) >= 0)
+        .filter(it -> distance.apply(it) >= 0 && distance.apply(it) * 2 < name.length())
         .min(Comparator.comparing(distance))
         .map("Did you mean %s?"::formatted);
   }

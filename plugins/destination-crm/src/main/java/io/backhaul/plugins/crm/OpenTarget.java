@@ -55,6 +55,11 @@ final class OpenTarget extends CrmTarget {
   }
 
   @Override
+  public boolean mayIgnoreCase() {
+    return records.mayIgnoreCase();
+  }
+
+  @Override
   public void checkFields(List<List<String>> fields) {
     mapping.check(fields);
   }

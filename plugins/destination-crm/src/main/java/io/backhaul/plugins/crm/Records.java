@@ -46,6 +46,11 @@ public interface Records {
     return Optional.empty();
   }
 
+  /** As {@link io.backhaul.spi.destination.Target#mayIgnoreCase}. */
+  default boolean mayIgnoreCase() {
+    return false;
+  }
+
   /** Comes before any other call of each attempt at a batch. */
   default void prepare(Http http, RunContext run) {}
 

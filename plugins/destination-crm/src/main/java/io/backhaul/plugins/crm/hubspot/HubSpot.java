@@ -71,6 +71,7 @@ final class HubSpot implements Crm {
 
   @Override
   public Records records(Account account, Schema schema, Field match, Settings target) {
-    return new HubSpotRecords(api, new OwnApp(auth), schema.name(), match);
+    return new HubSpotRecords(
+        api, new OwnApp(auth), schema.name(), match, target.flag("case_sensitive"));
   }
 }

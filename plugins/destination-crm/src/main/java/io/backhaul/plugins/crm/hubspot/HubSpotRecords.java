@@ -38,16 +38,18 @@ final class HubSpotRecords implements Records {
   private final OwnApp app;
   private final String object;
   private final Field match;
+  private final boolean caseSensitive;
   private final Finder finder;
 
   /** Records that this run created, whose rows must be sent again and will then not look new. */
   private final Set<String> unreported = ConcurrentHashMap.newKeySet();
 
-  HubSpotRecords(Api api, OwnApp app, String object, Field match) {
+  HubSpotRecords(Api api, OwnApp app, String object, Field match, boolean caseSensitive) {
     this.api = api;
     this.app = app;
     this.object = object;
     this.match = match;
+    this.caseSensitive = caseSensitive;
     this.finder = new Finder(api, object, match);
   }
 
@@ -60,6 +62,12 @@ final class HubSpotRecords implements Records {
   @Override
   public int batchBytes() {
     return 512 << 10;
+  }
+
+  /** HubSpot does not document how it compares the values of a unique property. */
+  @Override
+  public boolean mayIgnoreCase() {
+    return !caseSensitive;
   }
 
   @Override
@@ -219,6 +227,9 @@ final class HubSpotRecords implements Records {
     JsonObjectBuilder json = Api.id(input.id());
     if (upsert) {
       json.add("idProperty", match.name());
+    } else if (input.write().values().isEmpty()) {
+      // HubSpot may refuse an update of no property, as when only a link is to be cleared.
+      properties.add(match.name(), input.write().key());
     }
     return json.add("objectWriteTraceId", input.trace()).add("properties", properties);
   }

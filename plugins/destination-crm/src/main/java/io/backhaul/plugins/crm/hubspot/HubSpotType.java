@@ -8,6 +8,7 @@ import io.backhaul.spi.Setting;
 import io.backhaul.spi.Settings;
 import io.backhaul.spi.destination.Destination;
 import io.backhaul.spi.destination.DestinationType;
+import java.util.ArrayList;
 import java.util.List;
 import org.pf4j.Extension;
 
@@ -34,7 +35,13 @@ public final class HubSpotType implements DestinationType {
 
   @Override
   public List<Setting> targetSettings() {
-    return CrmDestination.TARGET_SETTINGS;
+    List<Setting> settings = new ArrayList<>(CrmDestination.TARGET_SETTINGS);
+    settings.add(
+        Setting.flag(
+            "case_sensitive",
+            false,
+            "Whether to send rows whose match values differ only in letter case. Set it once you have seen HubSpot keep two such records apart."));
+    return settings;
   }
 
   /** Enough for 19 requests a second when a batch takes a second and a half. */

@@ -6,6 +6,7 @@ import io.backhaul.spi.destination.Response;
 import jakarta.json.JsonValue;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -14,6 +15,8 @@ record Problem(JsonValue json) {
   /** These are true of every row, so splitting the batch would only waste calls. */
   private static final Set<String> OF_THE_MAPPING =
       Set.of("PROPERTY_DOESNT_EXIST", "READ_ONLY_VALUE");
+
+  private static final Pattern CODE_IN_MESSAGE = Pattern.compile("\"error\":\"([A-Z_]+)\"");
 
   static Problem of(Response answer) {
     return new Problem(answer.json().orElse(JsonValue.NULL));
@@ -58,7 +61,11 @@ record Problem(JsonValue json) {
     }
   }
 
+  /** Some answers list the faulty properties only as JSON within their message. */
   private Stream<String> codes() {
-    return within(json).stream().map(detail -> Json.text(detail.json, "code"));
+    List<Problem> details = within(json);
+    return details.isEmpty()
+        ? CODE_IN_MESSAGE.matcher(Json.text(json, "message")).results().map(it -> it.group(1))
+        : details.stream().map(detail -> Json.text(detail.json, "code"));
   }
 }
