@@ -41,6 +41,13 @@ class CostTest extends OnSnowflake {
   }
 
   @Test
+  void theStateSchemaIsMadeTransient() {
+    assertThat(executed())
+        .extracting(Executed::sql)
+        .contains(account.expand("CREATE TRANSIENT SCHEMA IF NOT EXISTS \"$S\""));
+  }
+
+  @Test
   void failuresSpreadOverARunAreWrittenInOneStatement() {
     customers(4);
     define(

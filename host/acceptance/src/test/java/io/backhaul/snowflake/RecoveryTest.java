@@ -19,9 +19,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 
 /** DDL commits at once and no key is enforced, and still no crash loses a row. */
@@ -33,6 +37,35 @@ class RecoveryTest extends OnSnowflake {
   private static final boolean EVERY_POINT = "all".equals(System.getProperty("crashes"));
 
   private static final Duration PAST_THE_LEASE = Duration.ofMinutes(2);
+
+  /** Each successor starts from the last crash, and itself crashes one statement further on. */
+  @Test
+  void aCrashAnywhereInMakingTheSharedTablesIsResumed() {
+    customers(2);
+    define(MIRROR);
+    Set<String> tried = ConcurrentHashMap.newKeySet();
+    AtomicReference<String> lastDdl = new AtomicReference<>("");
+    Predicate<Executed> untried =
+        statement -> {
+          if (!migrates(statement)) {
+            return false;
+          }
+          if (statement.sql().startsWith("INSERT")) {
+            return tried.add("after " + lastDdl.get());
+          }
+          lastDdl.set(statement.sql());
+          return tried.add(statement.sql());
+        };
+    int crashes = 0;
+    while (crashBefore(untried)) {
+      crashes++;
+    }
+
+    assertThat(crashes).isGreaterThan(12);
+    assertThat(held("ID")).containsExactly("1", "2");
+    assertThat(account.rows("select id from $S.databasechangelog")).doesNotHaveDuplicates();
+    recovers(crashes, "ID", "PLAN", "EMAIL");
+  }
 
   @Test
   void aCrashAnywhereInAFirstRunLosesNothing() {
@@ -49,7 +82,7 @@ class RecoveryTest extends OnSnowflake {
 
       recovers(point, "ID", "PLAN", "EMAIL");
     }
-    assertThat(point).isGreaterThan(20);
+    assertThat(point).isGreaterThan(10);
   }
 
   @Test
@@ -75,6 +108,7 @@ class RecoveryTest extends OnSnowflake {
 
   @Test
   void aSuccessorWaitsOutTheLeaseAndTheReplacedRunCanCommitNothing() {
+    account = new Account(rig, url(), "12s");
     customers(1);
     define(UPSERT);
     run("added=1 succeeded=1");
@@ -173,11 +207,15 @@ class RecoveryTest extends OnSnowflake {
   /** Runs until this point, from which nothing reaches Snowflake. False if the run ended first. */
   private boolean crashAt(int point) {
     AtomicInteger passed = new AtomicInteger();
+    return crashBefore(
+        statement -> (EVERY_POINT || lasts(statement)) && passed.getAndIncrement() == point);
+  }
+
+  private boolean crashBefore(Predicate<Executed> fatal) {
     AtomicBoolean dead = new AtomicBoolean();
     standIn.watcher =
         statement -> {
-          if (dead.get()
-              || ((EVERY_POINT || lasts(statement)) && passed.getAndIncrement() == point)) {
+          if (dead.get() || fatal.test(statement)) {
             dead.set(true);
             throw Refusal.sessionGone();
           }
@@ -189,9 +227,14 @@ class RecoveryTest extends OnSnowflake {
   }
 
   private static boolean lasts(Executed statement) {
+    return statement.sql().matches("(?s)(COMMIT|DROP|CREATE (?!TEMP)|ALTER (?!SESSION)).*")
+        && !migrates(statement);
+  }
+
+  private static boolean migrates(Executed statement) {
     return statement
         .sql()
-        .matches("(?s)(COMMIT|DROP|CREATE (?!TEMP)|ALTER (?!SESSION)|INSERT INTO \\S+CHANGELOG).*");
+        .matches("(?s)(CREATE \\w+ IF NOT EXISTS|ALTER SCHEMA|INSERT INTO \\S+CHANGELOG).*");
   }
 
   private void recovers(int point, String... fields) {

@@ -98,7 +98,7 @@ class SignInTest extends OnSnowflake {
         .endsWith("GRANT USAGE ON DATABASE OTHER TO ROLE SYNC;");
     define(UPSERT);
     assertThat(rig.run().error().orElseThrow())
-        .contains("does not exist or not authorized", "GRANT SELECT ON CUSTOMERS");
+        .contains("does not exist or not authorized", "GRANT SELECT ON TABLE CUSTOMERS");
     standIn.watcher =
         statement -> {
           if (statement.wakesTheWarehouse()) {

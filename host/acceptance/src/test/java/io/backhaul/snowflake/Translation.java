@@ -42,6 +42,7 @@ final class Translation {
               "\\b(INDEX|RETURNING|SAVEPOINT|COLLATE|BYTEA|JSONB|INT8|LATERAL|GENERATED)\\b",
               "ON (CONFLICT|COMMIT)|FOR UPDATE|DISTINCT ON|SELECT EXISTS|, ADD |<<|>>|\\[\\]",
               "ROW_NUMBER\\(\\) OVER \\((?!ORDER BY)",
+              "\\) AS N ?\\(",
               "TIME ZONE ''"));
 
   private static final Map<String, String> WORDS =
@@ -105,6 +106,7 @@ final class Translation {
     sql =
         sql.replace("TIMESTAMP WITH TIME ZONE", "TIMESTAMP_TZ")
             .replace(" PRIMARY KEY", "")
+            .replace("CREATE TRANSIENT SCHEMA", "CREATE SCHEMA")
             .replaceAll("BINARY\\(\\d+\\)|\\bBINARY\\b", "BLOB")
             .replaceAll("\\bNUMBER\\b(?!\\()", "NUMBER(38,0)")
             .replaceAll("AUTOINCREMENT START 1 INCREMENT 1 ORDER", "DEFAULT NEXTVAL(COUNTER)")

@@ -125,10 +125,10 @@ final class Facts {
               .or(payable(rules))
               .or(given(rules.tracked()).and(OPERATION.ne(DELETE)));
       var touched =
-          select(OWN_RECORD)
+          select(OWN_RECORD.as(RECORD))
               .from(now.arrived)
               .unionAll(select(OWN_RECORD).from(now.ended))
-              .asTable("touched", RECORD.getName());
+              .asTable("touched");
       addDebts(tables.owed, payable);
       addDebts(
           tables.owed, payable.not().and(RECORD.in(select(at(touched, RECORD)).from(touched))));

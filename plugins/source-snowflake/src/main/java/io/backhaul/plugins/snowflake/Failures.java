@@ -1,5 +1,7 @@
 package io.backhaul.plugins.snowflake;
 
+import static java.util.stream.Collectors.joining;
+
 import io.backhaul.spi.source.Model;
 import java.sql.SQLException;
 import java.util.List;
@@ -7,6 +9,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Says what a failure means to the person who set up the source. */
 record Failures(Login login, String stateSchema) {
@@ -46,6 +49,9 @@ record Failures(Login login, String stateSchema) {
       case 606 ->
           "Snowflake has no warehouse for %s to use. Check the source's warehouse. %s"
               .formatted(login, run(grant("USAGE ON WAREHOUSE " + login.named("WAREHOUSE"))));
+      case 625 ->
+          "Too many runs were waiting to write to %s: %s. Stagger their schedules, or move some to a source with another state_schema."
+              .formatted(stateSchema, said);
       case 630 ->
           "Snowflake stopped a statement: %s. Raise STATEMENT_TIMEOUT_IN_SECONDS, or use a larger warehouse."
               .formatted(said);
@@ -79,19 +85,31 @@ record Failures(Login login, String stateSchema) {
     }
     String kind = object.group(1).toUpperCase(Locale.ROOT);
     String name = object.group(2);
-    boolean hidden = said.contains("does not exist");
-    if (!hidden || List.of(name.split("\\.")).contains(stateSchema)) {
-      String schema = login.named("DATABASE") + "." + stateSchema;
+    boolean container = kind.equals("DATABASE") || kind.equals("SCHEMA");
+    boolean ours =
+        List.of(name.split("\\.")).contains(stateSchema) || said.contains("." + stateSchema + ".");
+    String schema = login.named("DATABASE") + "." + stateSchema;
+    if (container && (ours || !said.contains("does not exist"))) {
       return run(
-          "CREATE SCHEMA IF NOT EXISTS %s; %s"
-              .formatted(schema, grant("OWNERSHIP ON SCHEMA " + schema)));
+          "CREATE TRANSIENT SCHEMA IF NOT EXISTS %s; %s"
+              .formatted(schema, transfer("SCHEMA " + schema)));
+    }
+    if (ours) {
+      // Owning a schema gives no right to what another role made in it.
+      return run(
+          Stream.of("TABLES", "VIEWS", "SEQUENCES")
+              .map(kinds -> transfer("ALL " + kinds + " IN SCHEMA " + schema))
+              .collect(joining(" ")));
     }
     String privilege =
-        kind.equals("DATABASE") || kind.equals("SCHEMA")
-            ? "USAGE ON " + kind + " " + name
-            : "SELECT ON " + name;
+        container ? "USAGE ON " + kind : kind.equals("VIEW") ? "SELECT ON VIEW" : "SELECT ON TABLE";
     return "Check the name, which needs quotes if it has lower-case letters. "
-        + run(grant(privilege));
+        + run(grant(privilege + " " + name));
+  }
+
+  /** Without the last words, Snowflake refuses as soon as any role has a privilege on it. */
+  private String transfer(String objects) {
+    return "GRANT OWNERSHIP ON %s TO ROLE %s COPY CURRENT GRANTS;".formatted(objects, role());
   }
 
   private String grant(String privilege) {

@@ -50,7 +50,9 @@ record SnowflakeSource(Login login, String stateSchema, Duration leaseTimeout, R
       // "If not exists" would need the right to create schemas even when it does exist.
       String show = "show schemas like " + Names.literal(stateSchema) + " in database";
       if (!Statements.query(connection, show, row -> row.getString("name")).contains(stateSchema)) {
-        Statements.execute(connection, "create schema if not exists " + Names.quoted(stateSchema));
+        // Each run rewrites partitions, which Fail-safe would keep, and bill, for a week.
+        Statements.execute(
+            connection, "create transient schema if not exists " + Names.quoted(stateSchema));
       }
       ready = true;
       return connection;
