@@ -17,13 +17,19 @@ final class CheckCommand extends BackendCommand {
       description = "A connection, source or destination. Default: all.")
   @Nullable String id;
 
+  private boolean printed;
+
   @Override
   int run(Backend backend) {
     boolean ok = backend.check(Optional.ofNullable(id), this::print);
+    if (!printed) {
+      out().println("Nothing is defined yet. Add definitions with 'backhaul apply FILE'.");
+    }
     return ok ? ExitCode.COMPLETED : ExitCode.FAILED;
   }
 
   private void print(Trials.Finding finding) {
+    printed = true;
     (finding.ok() ? out() : err())
         .printf(
             "%s %s %s: %s%n",

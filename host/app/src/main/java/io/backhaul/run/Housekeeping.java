@@ -62,6 +62,10 @@ public final class Housekeeping {
       try {
         sweep(engine.definitions().pipeline(connection));
       } catch (SyncException e) {
+        if (Thread.currentThread().isInterrupted()) {
+          // The host is closing, and has taken its plugins away.
+          return;
+        }
         LOG.warn("Cannot apply retention to {}: {}", connection, e.getMessage());
       }
     }

@@ -59,15 +59,15 @@ final class Mapping {
     }
     Set<String> mapped = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     for (List<String> path : paths) {
-      problem(path).ifPresent(mistakes.at("object")::add);
+      problem(path).ifPresent(mistakes.at("mapping")::add);
       if (!mapped.add(path.get(0))) {
-        mistakes.at("object").add("%s is mapped twice. Keep one".formatted(path.get(0)));
+        mistakes.at("mapping").add("%s is mapped twice. Keep one".formatted(path.get(0)));
       }
     }
     for (List<String> oneOf : schema.needs()) {
       if (rules.creates() && oneOf.stream().noneMatch(mapped::contains)) {
         mistakes
-            .at("object")
+            .at("mapping")
             .add(
                 "a new record of %s needs %s. Map it, or set create: false to only update records"
                     .formatted(schema.name(), String.join(" or ", oneOf)));
