@@ -52,6 +52,6 @@ public record State(
   }
 
   boolean needsReclaiming() {
-    return deadRows > 1_000 + liveRows / 25;
+    return deadRows > 1_000 + liveRows / 64;
   }
 }
