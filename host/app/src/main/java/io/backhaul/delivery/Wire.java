@@ -24,20 +24,26 @@ import java.util.zip.GZIPOutputStream;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import org.apache.hc.client5.http.ConnectTimeoutException;
+import org.apache.hc.client5.http.HttpRoute;
 import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
 import org.apache.hc.client5.http.config.ConnectionConfig;
 import org.apache.hc.client5.http.config.RequestConfig;
+import org.apache.hc.client5.http.config.TlsConfig;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
 import org.apache.hc.client5.http.impl.classic.HttpClients;
 import org.apache.hc.client5.http.impl.io.ManagedHttpClientConnectionFactory;
 import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
 import org.apache.hc.client5.http.impl.routing.SystemDefaultRoutePlanner;
+import org.apache.hc.client5.http.routing.HttpRoutePlanner;
 import org.apache.hc.client5.http.ssl.DefaultClientTlsStrategy;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.Header;
+import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.http.config.Http1Config;
+import org.apache.hc.core5.http.io.SocketConfig;
 import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import org.apache.hc.core5.io.CloseMode;
+import org.apache.hc.core5.pool.PoolConcurrencyPolicy;
 import org.apache.hc.core5.util.TimeValue;
 import org.apache.hc.core5.util.Timeout;
 
@@ -80,14 +86,20 @@ final class Wire implements AutoCloseable {
                     .setDefaultConnectionConfig(
                         ConnectionConfig.custom()
                             .setConnectTimeout(Timeout.of(timeout))
-                            .setSocketTimeout(Timeout.of(timeout))
+                            // The sweep ends slow exchanges. A read with a timeout takes three
+                            // system calls.
+                            .setSocketTimeout(Timeout.DISABLED)
                             .setValidateAfterInactivity(TimeValue.ofMilliseconds(200))
                             .build())
+                    .setDefaultSocketConfig(
+                        SocketConfig.custom().setSoTimeout(Timeout.DISABLED).build())
+                    .setDefaultTlsConfig(
+                        TlsConfig.custom().setHandshakeTimeout(Timeout.of(timeout)).build())
+                    .setPoolConcurrencyPolicy(PoolConcurrencyPolicy.LAX)
                     // One more, for signing in.
                     .setMaxConnPerRoute(concurrency + 1)
-                    .setMaxConnTotal(2 * concurrency + 2)
                     .build())
-            .setRoutePlanner(new SystemDefaultRoutePlanner(ProxySelector.getDefault()))
+            .setRoutePlanner(routes())
             .setDefaultRequestConfig(
                 RequestConfig.custom()
                     .setAuthenticationEnabled(false)
@@ -144,6 +156,20 @@ final class Wire implements AutoCloseable {
   @Override
   public void close() {
     client.close(CloseMode.IMMEDIATE);
+  }
+
+  /** The JVM's proxy settings are consulted once for each host. */
+  private static HttpRoutePlanner routes() {
+    HttpRoutePlanner system = new SystemDefaultRoutePlanner(ProxySelector.getDefault());
+    Map<HttpHost, HttpRoute> known = new ConcurrentHashMap<>();
+    return (host, context) -> {
+      HttpRoute route = known.get(host);
+      if (route == null) {
+        route = system.determineRoute(host, context);
+        known.put(host, route);
+      }
+      return route;
+    };
   }
 
   private Response read(ClassicHttpResponse answer, HttpUriRequestBase message) throws IOException {

@@ -81,10 +81,10 @@ public final class Watch {
   static <T> @Nullable T call(Visit visit, BooleanSupplier canceled, Work<T> code)
       throws Throwable {
     Watch outer = CURRENT.get();
-    if (outer != null && outer.visit == null) {
+    if (outer != null) {
       return outer.visit(visit, code);
     }
-    return new Watch(outer == null ? canceled : outer.stopping)
+    return new Watch(canceled)
         .await(visit.plugin().plugin.threads(), watch -> watch.visit(visit, code));
   }
 
@@ -100,6 +100,8 @@ public final class Watch {
   }
 
   private <T> @Nullable T visit(Visit call, Work<T> code) throws Exception {
+    // The host may call the plugin again from within one of its callbacks.
+    Visit around = visit;
     visit = call;
     leaveHost();
     Object result = null;
@@ -108,14 +110,14 @@ public final class Watch {
       result = answer;
       return answer;
     } finally {
-      back(result);
+      back(result, around);
     }
   }
 
-  private void back(@Nullable Object result) throws Exception {
+  private void back(@Nullable Object result, @Nullable Visit around) throws Exception {
     try {
       enterHost();
-      visit = null;
+      visit = around;
     } catch (AbandonedError late) {
       // A lease that came too late would otherwise renew itself for ever.
       Object content = result instanceof Optional<?> optional ? optional.orElse(null) : result;
