@@ -94,6 +94,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- Each test mostly waits, for the warehouse, a process or the browser. -->
+          <forkCount>2</forkCount>
           <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
           <systemPropertyVariables>
             <backhaul.checkout>${project.basedir}/../..</backhaul.checkout>
