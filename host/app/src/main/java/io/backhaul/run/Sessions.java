@@ -1,5 +1,6 @@
 package io.backhaul.run;
 
+import io.backhaul.plugin.Watch;
 import io.backhaul.sync.Stop;
 import io.backhaul.warehouse.Fence;
 import io.backhaul.warehouse.Ledger;
@@ -76,7 +77,8 @@ final class Sessions implements AutoCloseable {
     busy.add(session);
     boolean sound = false;
     try {
-      T result = work.apply(session);
+      // One watched thread for all of it, rather than a change of threads for each call.
+      T result = Watch.over(stop, () -> work.apply(session));
       sound = true;
       return result;
     } finally {
