@@ -7,6 +7,8 @@ COPY bin /opt/backhaul/bin
 COPY lib /opt/backhaul/lib
 COPY plugins /opt/backhaul/plugins
 COPY LICENSE THIRD-PARTY.txt /opt/backhaul/
+# It fails where the archive was built for another processor, and commands then start more slowly.
+RUN /opt/backhaul/bin/backhaul-prepare || true
 
 ENV PATH=/opt/backhaul/bin:$PATH BACKHAUL_HOME=/var/lib/backhaul
 USER 10001

@@ -6,6 +6,7 @@
       <outputDirectory>.</outputDirectory>
       <excludes>
         <exclude>bin/**</exclude>
+        <exclude>lib/classes.*</exclude>
       </excludes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>

@@ -194,5 +194,39 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <id>prepared</id>
+      <activation>
+        <os>
+          <family>unix</family>
+        </os>
+        <property>
+          <name>!skipArchive</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>classes</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${unpacked}/bin/backhaul-prepare</executable>
+                  <arguments combine.self="override"/>
+                  <!-- Where the demo cannot run, commands only start more slowly. -->
+                  <successCodes>0,1</successCodes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

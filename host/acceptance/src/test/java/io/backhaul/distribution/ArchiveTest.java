@@ -79,6 +79,20 @@ class ArchiveTest {
   }
 
   @Test
+  void aPreparedFolderStartsFromItsClassesAndAnotherJavaIgnoresThemInSilence() throws IOException {
+    String backhaul = Rig.DISTRIBUTION.resolve("bin/backhaul").toString();
+    for (String java : javaHomes().toList()) {
+      Shell shell = new Shell(folder, Map.of("JAVA_HOME", java, "BACKHAUL", backhaul));
+      assertThat(shell.run("\"$BACKHAUL\" --version")).isEqualTo(NAME.replace('-', ' ') + "\n");
+    }
+    assertThat(
+            new Shell(folder, Map.of("JAVA_OPTS", "-Xlog:class+load", "BACKHAUL", backhaul))
+                .run("\"$BACKHAUL\" --version"))
+        .contains("io.backhaul.cli.Main source: shared objects file");
+    assertThat(root.resolve("lib/classes.jsa")).doesNotExist();
+  }
+
+  @Test
   void bashCompletesCommandsAndOptions() throws IOException {
     String offered =
         new Shell(root.getParent().getParent(), Map.of("SCRIPT", root + "/share/backhaul.bash"))
