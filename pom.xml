@@ -27,6 +27,8 @@
   </modules>
 
   <properties>
+    <!-- Tests end before the optimising compiler has earned its time. -->
+    <quickJava>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</quickJava>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <jooq.version>3.19.40</jooq.version>
@@ -338,6 +340,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <argLine>${quickJava}</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <properties>
               <configurationParameters>

@@ -94,9 +94,11 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- Each test mostly waits, for the warehouse, a process or the browser. -->
           <forkCount>2</forkCount>
-          <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
+          <argLine>${quickJava} --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
+          <environmentVariables>
+            <JAVA_OPTS>${quickJava}</JAVA_OPTS>
+          </environmentVariables>
           <systemPropertyVariables>
             <backhaul.checkout>${project.basedir}/../..</backhaul.checkout>
             <backhaul.distribution>${project.basedir}/../../target/unpacked/backhaul-${project.version}</backhaul.distribution>

@@ -105,8 +105,7 @@ class BrokenDestinationTest {
     rig.define(
         "base_url: " + api.url().replace("127.0.0.1", "crm.test"), NO_RETRY + batchesOf(100));
     Path hosts = Files.writeString(rig.folder.resolve("hosts"), "127.0.0.1 localhost\n");
-    Map<String, String> offline =
-        Map.of("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Djdk.net.hosts.file=" + hosts);
+    Map<String, String> offline = Map.of("JAVA_OPTS", "-Djdk.net.hosts.file=" + hosts);
 
     Rig.Output failed = rig.launch(offline, "run", Rig.ID).finish();
     Files.writeString(hosts, "127.0.0.1 localhost crm.test\n");

@@ -161,7 +161,7 @@ class CancelTest {
         new ProcessBuilder("sh", "-c", "kill -" + signal + " $$").start().waitFor() != 0,
         "A build that a script started in the background passes on that this signal is ignored");
     hangAfterThree();
-    Launched process = rig.launch(Faults.QUICK_START, "run", Rig.ID, "--json");
+    Launched process = rig.launch(Map.of(), "run", Rig.ID, "--json");
     eventually(() -> api.requests().size() == 4 && process.err().contains(" of 10 rows sent"));
 
     process.signal(signal);

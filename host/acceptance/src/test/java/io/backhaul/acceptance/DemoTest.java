@@ -151,7 +151,9 @@ class DemoTest {
     builder.environment().put("HOME", user.toString());
     builder.environment().put("XDG_CACHE_HOME", user.resolve("cache").toString());
     builder.environment().put("BACKHAUL_HOME", user.resolve("variable").toString());
-    builder.environment().put("JAVA_OPTS", "-Djava.io.tmpdir=" + temp + " -Duser.home=" + user);
+    builder
+        .environment()
+        .merge("JAVA_OPTS", " -Djava.io.tmpdir=" + temp + " -Duser.home=" + user, String::concat);
     demo = new Launched(builder.start(), out, err);
   }
 

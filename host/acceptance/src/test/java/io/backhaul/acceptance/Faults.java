@@ -8,7 +8,6 @@ import io.backhaul.run.Trigger;
 import io.backhaul.sync.Scope;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
@@ -19,9 +18,6 @@ import org.awaitility.Awaitility;
 final class Faults {
   /** A target that sends one row a request. */
   static final String ONE_BY_ONE = "target: {upsert: {method: POST, path: /upsert}}\n";
-
-  /** A process that does little starts sooner without the optimizing compiler. */
-  static final Map<String, String> QUICK_START = Map.of("JAVA_OPTS", "-XX:TieredStopAtLevel=1");
 
   private Faults() {}
 

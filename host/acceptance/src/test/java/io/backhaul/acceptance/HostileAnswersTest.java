@@ -119,8 +119,7 @@ class HostileAnswersTest {
         endless(
             "HTTP/1.1 503 No\r\nContent-Length: 9000000000\r\n\r\n", "€\u001b[2J".repeat(9999)));
 
-    Rig.Output output =
-        rig.launch(Map.of("JAVA_OPTS", "-Xmx96m -XX:TieredStopAtLevel=1"), "run", Rig.ID).finish();
+    Rig.Output output = rig.launch(Map.of("JAVA_OPTS", "-Xmx96m"), "run", Rig.ID).finish();
 
     assertThat(output.code()).as(output.out()).isEqualTo(1);
     assertThat(output.err())

@@ -68,8 +68,7 @@ class LimitsOfADestinationTest {
   void fourProcessesOnOneHomeShareOneRateAndOneConcurrency() throws Exception {
     defineFour(10, "rate_limit: 10/s\nconcurrency: 4");
     holdAnswers();
-    List<Launched> processes =
-        FOUR.stream().map(id -> rig.launch(Faults.QUICK_START, "run", id)).toList();
+    List<Launched> processes = FOUR.stream().map(id -> rig.launch(Map.of(), "run", id)).toList();
     eventually(() -> statuses().equals(Set.of(Status.PROCESSING)) && inFlight.get() >= 4);
     staysTrue(() -> inFlight.get() == 4);
 

@@ -218,12 +218,7 @@ class ModelsTest extends Scenario {
 
     // The value would not fit in this heap.
     Output output =
-        rig.launch(
-                Map.of("JAVA_OPTS", "-Xmx80m -XX:TieredStopAtLevel=1"),
-                "run",
-                ID,
-                "--export",
-                export.toString())
+        rig.launch(Map.of("JAVA_OPTS", "-Xmx80m"), "run", ID, "--export", export.toString())
             .finish();
 
     assertThat(output.code()).as(output.err()).isEqualTo(3);

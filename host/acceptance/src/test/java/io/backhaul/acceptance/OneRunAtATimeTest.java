@@ -12,6 +12,7 @@ import io.backhaul.run.Run;
 import io.backhaul.run.Status;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -75,7 +76,7 @@ class OneRunAtATimeTest {
   @Test
   void runsOfOtherHostsWaitTheirTurnOnThisHomeAndOnAnother() {
     Launched first = launchUntilTheFourthBatch();
-    Launched sameHome = rig.launch(Faults.QUICK_START, "run", Rig.ID, "--json");
+    Launched sameHome = rig.launch(Map.of(), "run", Rig.ID, "--json");
     moveToAnotherHome();
     Run queued = reserve(rig, Rig.ID);
     CompletableFuture<Run> otherHome = rig.driveInBackground(queued);
@@ -131,7 +132,7 @@ class OneRunAtATimeTest {
   }
 
   private Launched launchUntilTheFourthBatch() {
-    Launched process = rig.launch(Faults.QUICK_START, "run", Rig.ID);
+    Launched process = rig.launch(Map.of(), "run", Rig.ID);
     eventually(this::atTheFourthBatch);
     return process;
   }

@@ -240,6 +240,12 @@ public final class Rig implements AutoCloseable {
     builder.environment().put("BACKHAUL_HOME", home.toString());
     builder.environment().putAll(storeEnvironment());
     builder.environment().putAll(environment);
+    builder
+        .environment()
+        .merge(
+            "JAVA_OPTS",
+            System.getenv().getOrDefault("JAVA_OPTS", ""),
+            (own, all) -> all + " " + own);
     Launched launched = new Launched(io(builder::start), out, err);
     processes.add(launched);
     return launched;

@@ -105,7 +105,7 @@ class ServerRestartTest {
   }
 
   private void start() {
-    Map<String, String> environment = new HashMap<>(Faults.QUICK_START);
+    Map<String, String> environment = new HashMap<>();
     environment.put("BACKHAUL_ADMIN_TOKEN", TOKEN);
     server = rig.launch(environment, "serve", "--port", "0");
   }

@@ -94,7 +94,7 @@ class TransportTest {
     rig.define("base_url: http://crm.test", TABLE + batchesOf(2));
     Path hosts = Files.writeString(rig.folder.resolve("hosts"), "127.0.0.1 localhost\n");
     String options =
-        "-XX:TieredStopAtLevel=1 -Djdk.net.hosts.file=%s -Dhttp.proxyHost=127.0.0.1 -Dhttp.proxyPort=%d"
+        "-Djdk.net.hosts.file=%s -Dhttp.proxyHost=127.0.0.1 -Dhttp.proxyPort=%d"
             .formatted(hosts, URI.create(rig.api.url()).getPort());
 
     Rig.Output output = rig.launch(Map.of("JAVA_OPTS", options), "run", Rig.ID).finish();

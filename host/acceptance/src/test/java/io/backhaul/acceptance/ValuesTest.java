@@ -167,7 +167,7 @@ class ValuesTest extends Scenario {
           "alter database %1$s set timezone = '%2$s'; alter database %1$s set datestyle = '%3$s'"
               .formatted(rig.db.name(), place.get(0), place.get(3)));
       String options =
-          "-XX:TieredStopAtLevel=1 -Duser.timezone=%s -Duser.language=%s -Duser.country=%s"
+          "-Duser.timezone=%s -Duser.language=%s -Duser.country=%s"
               .formatted(place.get(0), place.get(1), place.get(2));
       api.forgetRequests();
 

@@ -35,7 +35,7 @@ class DefinitionCommandsTest {
             .directory(folder.toFile())
             .redirectOutput(folder.resolve(output + ".out").toFile())
             .redirectError(folder.resolve(output + ".err").toFile());
-    builder.environment().keySet().retainAll(List.of("PATH"));
+    builder.environment().keySet().retainAll(List.of("PATH", "JAVA_OPTS"));
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     builder.environment().put("HOME", folder.toString());
     builder.environment().putAll(environment);
