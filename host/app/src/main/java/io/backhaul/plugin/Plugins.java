@@ -136,8 +136,9 @@ public final class Plugins implements AutoCloseable {
   }
 
   private void refresh() {
-    look();
+    // First, or a plugin that came and went between two looks would be forgotten.
     remember();
+    look();
     loading.sweep();
   }
 
