@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.ConnectException;
 import java.net.NoRouteToHostException;
-import java.net.ProxySelector;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.time.Clock;
@@ -24,28 +23,10 @@ import java.util.zip.GZIPOutputStream;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import org.apache.hc.client5.http.ConnectTimeoutException;
-import org.apache.hc.client5.http.HttpRoute;
 import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
-import org.apache.hc.client5.http.config.ConnectionConfig;
-import org.apache.hc.client5.http.config.RequestConfig;
-import org.apache.hc.client5.http.config.TlsConfig;
-import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
-import org.apache.hc.client5.http.impl.classic.HttpClients;
-import org.apache.hc.client5.http.impl.io.ManagedHttpClientConnectionFactory;
-import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
-import org.apache.hc.client5.http.impl.routing.SystemDefaultRoutePlanner;
-import org.apache.hc.client5.http.routing.HttpRoutePlanner;
-import org.apache.hc.client5.http.ssl.DefaultClientTlsStrategy;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.Header;
-import org.apache.hc.core5.http.HttpHost;
-import org.apache.hc.core5.http.config.Http1Config;
-import org.apache.hc.core5.http.io.SocketConfig;
 import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
-import org.apache.hc.core5.io.CloseMode;
-import org.apache.hc.core5.pool.PoolConcurrencyPolicy;
-import org.apache.hc.core5.util.TimeValue;
-import org.apache.hc.core5.util.Timeout;
 
 /** One HTTP exchange at a time, bounded in time and size whatever the other end does. */
 final class Wire implements AutoCloseable {
@@ -62,7 +43,7 @@ final class Wire implements AutoCloseable {
 
   private record Flight(HttpUriRequestBase request, long deadline, Stop stop) {}
 
-  private final CloseableHttpClient client;
+  private final Connections connections;
   private final Set<Flight> flights = ConcurrentHashMap.newKeySet();
   private final Duration timeout;
   private final int answerLimit;
@@ -73,52 +54,14 @@ final class Wire implements AutoCloseable {
     int concurrency = destination.limits().concurrency();
     timeout = destination.limits().timeout();
     answerLimit = Math.min(MAX_ANSWER_BYTES, ANSWER_BUDGET / concurrency);
-    Http1Config sizes =
-        Http1Config.custom().setMaxLineLength(16_384).setMaxHeaderCount(100).build();
-    client =
-        HttpClients.custom()
-            .setConnectionManager(
-                PoolingHttpClientConnectionManagerBuilder.create()
-                    .setConnectionFactory(
-                        ManagedHttpClientConnectionFactory.builder().http1Config(sizes).build())
-                    .setTlsSocketStrategy(
-                        new DefaultClientTlsStrategy(Trust.context(destination.caCertificate())))
-                    .setDefaultConnectionConfig(
-                        ConnectionConfig.custom()
-                            .setConnectTimeout(Timeout.of(timeout))
-                            // The sweep ends slow exchanges. A read with a timeout takes three
-                            // system calls.
-                            .setSocketTimeout(Timeout.DISABLED)
-                            .setValidateAfterInactivity(TimeValue.ofMilliseconds(200))
-                            .build())
-                    .setDefaultSocketConfig(
-                        SocketConfig.custom().setSoTimeout(Timeout.DISABLED).build())
-                    .setDefaultTlsConfig(
-                        TlsConfig.custom().setHandshakeTimeout(Timeout.of(timeout)).build())
-                    .setPoolConcurrencyPolicy(PoolConcurrencyPolicy.LAX)
-                    // One more, for signing in.
-                    .setMaxConnPerRoute(concurrency + 1)
-                    .build())
-            .setRoutePlanner(routes())
-            .setDefaultRequestConfig(
-                RequestConfig.custom()
-                    .setAuthenticationEnabled(false)
-                    .setProtocolUpgradeEnabled(false)
-                    .build())
-            .setUserAgent("Backhaul")
-            .disableAutomaticRetries()
-            .disableRedirectHandling()
-            .disableCookieManagement()
-            .disableAuthCaching()
-            .disableConnectionState()
-            .disableContentCompression()
-            .build();
+    connections = new Connections(destination);
   }
 
   /** The request's own headers win over the added ones. */
   Response exchange(Request request, Map<String, String> added, Stop stop) {
     HttpUriRequestBase message = new HttpUriRequestBase(request.method(), request.url());
-    added.forEach(message::addHeader);
+    message.addHeader("User-Agent", "Backhaul");
+    added.forEach(message::setHeader);
     request.headers().forEach(message::setHeader);
     Flight flight = new Flight(message, System.nanoTime() + timeout.toNanos(), stop);
     flights.add(flight);
@@ -127,7 +70,7 @@ final class Wire implements AutoCloseable {
         byte[] body = request.gzip() ? gzip(request.body()) : request.body();
         message.setEntity(new ByteArrayEntity(body, null, request.gzip() ? "gzip" : null));
       }
-      try (ClassicHttpResponse answer = client.executeOpen(null, message, null)) {
+      try (ClassicHttpResponse answer = connections.send(message)) {
         return read(answer, message);
       }
     } catch (IOException e) {
@@ -155,21 +98,7 @@ final class Wire implements AutoCloseable {
 
   @Override
   public void close() {
-    client.close(CloseMode.IMMEDIATE);
-  }
-
-  /** The JVM's proxy settings are consulted once for each host. */
-  private static HttpRoutePlanner routes() {
-    HttpRoutePlanner system = new SystemDefaultRoutePlanner(ProxySelector.getDefault());
-    Map<HttpHost, HttpRoute> known = new ConcurrentHashMap<>();
-    return (host, context) -> {
-      HttpRoute route = known.get(host);
-      if (route == null) {
-        route = system.determineRoute(host, context);
-        known.put(host, route);
-      }
-      return route;
-    };
+    connections.close();
   }
 
   private Response read(ClassicHttpResponse answer, HttpUriRequestBase message) throws IOException {

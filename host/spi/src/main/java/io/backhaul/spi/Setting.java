@@ -3,6 +3,7 @@ package io.backhaul.spi;
 import jakarta.json.JsonValue;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * One key of a definition, declared once. Validation, defaults, secret masking and forms all come
@@ -21,6 +22,8 @@ public record Setting(
     boolean mandatory,
     Optional<JsonValue> fallback,
     boolean address) {
+  private static final Pattern CREDENTIAL =
+      Pattern.compile("(?i)auth|token|secret|passw|pwd|key|cookie|credential|signature");
 
   /** What a value must look like. */
   public sealed interface Shape {}
@@ -84,7 +87,7 @@ public record Setting(
 
   /** Whether a header or property of this name is likely to carry a credential. */
   public static boolean namesCredential(String name) {
-    return name.matches("(?i).*(auth|token|secret|passw|pwd|key|cookie|credential|signature).*");
+    return CREDENTIAL.matcher(name).find();
   }
 
   public Setting required() {
