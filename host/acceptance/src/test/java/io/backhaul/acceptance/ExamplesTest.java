@@ -19,6 +19,9 @@ class ExamplesTest {
           "PGPASSWORD", "secret",
           "APP_TOKEN", "secret",
           "SUPPORT_CLIENT_SECRET", "secret",
+          "HUBSPOT_KEY", "secret",
+          "SF_CONSUMER_KEY", "key",
+          "SF_CONSUMER_SECRET", "secret",
           "WRITE_KEY", "secret");
 
   @SuppressWarnings("StreamResourceLeak") // JUnit closes it.
