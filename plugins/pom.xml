@@ -72,7 +72,7 @@
                 <Plugin-Id>${project.artifactId}</Plugin-Id>
                 <Plugin-Version>${project.version}</Plugin-Version>
                 <Plugin-Description>${project.description}</Plugin-Description>
-                <Plugin-Requires>1.1</Plugin-Requires>
+                <Plugin-Requires>1.2</Plugin-Requires>
                 <Multi-Release>true</Multi-Release>
               </manifestEntries>
             </archive>

@@ -163,6 +163,39 @@ class SalesforceRowsTest extends OrgScenario {
   }
 
   @Test
+  void caseSensitiveKeysThatDifferOnlyInOuterSpacesAreInvalidInAnyBatch() {
+    people(MANY + 1);
+    sql("update people set code = 'P1 ' where id = %d".formatted(MANY + 1));
+    sql("update people set code = 'p3' where id = 2");
+    sql("alter table people add unique (code)");
+    define(SECRET, "match_on: Code__c, bulk_above: 10000", "Code__c: code, LastName: name");
+
+    assertThat(rejections(run(MANY - 1, 0)))
+        .containsExactlyInAnyOrder(
+            "1||2 rows have this match value, outer spaces aside, so none is sent.",
+            "202||2 rows have this match value, outer spaces aside, so none is sent.");
+    assertThat(contacts())
+        .extracting(it -> it.get("Code__c"))
+        .contains("p3", "P3")
+        .doesNotContain("P1");
+  }
+
+  @Test
+  void aCaseSensitiveKeyKeepsItsRecordWhenOnlyItsOuterSpacesChange() {
+    people(2);
+    define(SECRET, "match_on: Code__c", "Code__c: code, LastName: name");
+    run(2, 0);
+
+    sql("update people set code = 'P1 ' where id = 1");
+    sql("update people set id = 3, code = ' P2' where id = 2");
+    run(2, 0);
+    run(0, 0);
+
+    assertThat(contacts()).extracting(it -> it.get("Code__c")).containsExactly("P1", "P2");
+    mirrorDeletesAll(2);
+  }
+
+  @Test
   void enrichesRecordsByTheirIdInEitherLength() {
     people(3);
     sql("update people set code = '%s' where id = 1".formatted(seed("A")));

@@ -46,6 +46,7 @@ final class Binding {
   final Optional<Slot> match;
   final boolean ignoresCase;
   final boolean mayIgnoreCase;
+  final boolean trimsMatch;
   final boolean tracked;
   final Optional<Column> cursor;
   final List<String> notes = new ArrayList<>();
@@ -102,6 +103,7 @@ final class Binding {
     match = pipeline.target().matchOn().map(this::matchSlot);
     ignoresCase = pipeline.target().ignoresCase();
     mayIgnoreCase = ignoresCase || pipeline.target().mayIgnoreCase();
+    trimsMatch = pipeline.target().trimsMatch();
     cursor = connection.cursor().map(it -> cursorColumn(it.column()));
   }
 

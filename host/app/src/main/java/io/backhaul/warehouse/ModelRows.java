@@ -173,14 +173,22 @@ final class ModelRows {
 
   /** The match value as the destination compares it. */
   private Field<Object> matched(Slot slot) {
-    return binding.ignoresCase ? folded(slot) : slot(slot);
+    return binding.ignoresCase ? folded(slot) : trimmed(slot);
   }
 
   /** The match value, spelled so that two which the destination might take for one are equal. */
   private Field<Object> folded(Slot slot) {
     return folds(slot)
         ? DSL.lower(DSL.trim(slot(slot).coerce(KEY))).coerce(Object.class)
-        : slot(slot);
+        : trimmed(slot);
+  }
+
+  private Field<Object> trimmed(Slot slot) {
+    return trims(slot) ? DSL.trim(slot(slot).coerce(KEY)).coerce(Object.class) : slot(slot);
+  }
+
+  private boolean trims(Slot slot) {
+    return binding.trimsMatch && slot.type().equals(warehouse.dialect().textType());
   }
 
   private boolean folds(Slot slot) {
@@ -191,13 +199,14 @@ final class ModelRows {
       List<Slot> slots, Function<Slot, Field<Object>> value, String what, Field<String> label) {
     Field<String> text = text(slots, value);
     boolean folded = label.equals(IDENTITY) && folds(slots.get(0));
+    boolean trimmed = label.equals(IDENTITY) && trims(slots.get(0));
     faults.put(anyNull(slots), inline("The " + what + " is NULL."));
     if (slots.stream().anyMatch(slot -> warehouse.dialect().size(slot.type()).isPresent())) {
       faults.put(
           DSL.octetLength(text).gt(MAX_KEY_BYTES),
           inline("The " + what + " is longer than 2,000 bytes."));
     }
-    if ((binding.unique(slots) && !folded) || !repeats(slots, value)) {
+    if ((binding.unique(slots) && !folded && !trimmed) || !repeats(slots, value)) {
       return;
     }
     Table<?> copies =
@@ -219,7 +228,7 @@ final class ModelRows {
             inline(
                 " rows have this "
                     + what
-                    + (folded ? ", letter case aside" : "")
+                    + (folded ? ", letter case aside" : trimmed ? ", outer spaces aside" : "")
                     + ", so none is sent.")));
   }
 

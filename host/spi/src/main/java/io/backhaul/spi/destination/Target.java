@@ -47,6 +47,11 @@ public interface Target {
     return false;
   }
 
+  /** Whether match values that differ only in outer spaces name one record, even if case counts. */
+  default boolean trimsMatch() {
+    return false;
+  }
+
   /**
    * Whether the host keeps a {@link Lineage} for each record, from {@link Outcome.Tracked}. A row
    * whose match value changes is then one update, rather than an insert and a delete. Needs {@link

@@ -39,7 +39,9 @@ public record Field(
     /** It can be the match field, and find a parent. */
     MATCHABLE,
     /** As a match field, it ignores letter case and outer spaces. */
-    IGNORES_CASE
+    IGNORES_CASE,
+    /** Its values are stored without their outer spaces. */
+    TRIMMED
   }
 
   public boolean is(Trait trait) {
@@ -51,7 +53,10 @@ public record Field(
     if (kind == Kind.NUMBER && !value.isEmpty()) {
       return new BigDecimal(value).stripTrailingZeros().toPlainString();
     }
-    return is(Trait.IGNORES_CASE) ? value.strip().toLowerCase(Locale.ROOT) : value;
+    if (is(Trait.IGNORES_CASE)) {
+      return value.strip().toLowerCase(Locale.ROOT);
+    }
+    return is(Trait.TRIMMED) ? value.strip() : value;
   }
 
   /** By name alone, as a field is hashed for every value and may have thousands of options. */

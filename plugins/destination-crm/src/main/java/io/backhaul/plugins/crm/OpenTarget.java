@@ -60,6 +60,11 @@ final class OpenTarget extends CrmTarget {
   }
 
   @Override
+  public boolean trimsMatch() {
+    return mapping.requireMatch().is(Field.Trait.TRIMMED);
+  }
+
+  @Override
   public void checkFields(List<List<String>> fields) {
     mapping.check(fields);
   }

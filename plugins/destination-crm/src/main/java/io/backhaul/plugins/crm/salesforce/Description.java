@@ -89,7 +89,7 @@ final class Description {
   }
 
   private static Set<Field.Trait> traits(JsonValue json, String type) {
-    Set<Field.Trait> traits = EnumSet.noneOf(Field.Trait.class);
+    Set<Field.Trait> traits = EnumSet.of(Field.Trait.TRIMMED);
     boolean updateable = Api.flag(json, "updateable");
     if (updateable) {
       traits.add(Field.Trait.WRITABLE);

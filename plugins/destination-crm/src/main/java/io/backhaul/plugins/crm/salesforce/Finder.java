@@ -60,8 +60,7 @@ final class Finder {
   List<Request> queries(Set<String> keys) {
     List<Request> queries = new ArrayList<>();
     StringJoiner list = new StringJoiner(",");
-    for (String key : keys) {
-      String value = key.strip();
+    for (String value : keys) {
       // A value that no record can have may fail the whole query.
       if (byId
           ? value.matches("[a-zA-Z0-9]{15}([a-zA-Z0-5]{3})?")
@@ -104,11 +103,9 @@ final class Finder {
     return found;
   }
 
-  /**
-   * Salesforce trims what it stores, and the end of a long id only repeats the case of the rest.
-   */
+  /** The end of a long id only repeats the case of the rest. */
   private String plain(String value) {
-    String key = match.key(value.strip());
+    String key = match.key(value);
     return byId && key.length() == 18 ? key.substring(0, 15) : key;
   }
 
