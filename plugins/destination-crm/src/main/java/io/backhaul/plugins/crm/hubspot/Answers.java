@@ -1,6 +1,7 @@
 package io.backhaul.plugins.crm.hubspot;
 
 import io.backhaul.plugins.crm.CallFailedException;
+import io.backhaul.plugins.crm.Members;
 import io.backhaul.plugins.crm.Quota;
 import io.backhaul.spi.Json;
 import io.backhaul.spi.SyncException;
@@ -28,7 +29,7 @@ final class Answers {
     if (answer.json().orElse(JsonValue.NULL) instanceof JsonObject content) {
       return content;
     }
-    throw unconfirmed(
+    throw CallFailedException.unconfirmed(
         Integer.toString(answer.status()),
         answer.truncated()
             ? "HubSpot's answer is too long to read. Lower the destination's concurrency"
@@ -40,11 +41,12 @@ final class Answers {
     JsonObject content = read(answer);
     for (Problem problem : Problem.within(content)) {
       if (!problem.notFound()) {
-        throw unconfirmed(problem.code("207"), problem.words());
+        throw CallFailedException.unconfirmed(problem.code("207"), problem.words());
       }
     }
     if (!(content.get("results") instanceof JsonArray results)) {
-      throw unconfirmed("", "HubSpot's answer has no results: " + answer.text());
+      throw CallFailedException.unconfirmed(
+          "", "HubSpot's answer has no results: " + answer.text());
     }
     return results;
   }
@@ -98,27 +100,8 @@ final class Answers {
     return Set.of(429, LOCKED, MOVING).contains(answer.status());
   }
 
-  static CallFailedException unconfirmed(String code, String reason) {
-    return new CallFailedException(
-        reason, new Outcomes.All(new Outcome.Unconfirmed(code, reason, Duration.ZERO)));
-  }
-
-  static JsonValue member(JsonValue within, String name) {
-    return within instanceof JsonObject object
-        ? object.getOrDefault(name, JsonValue.NULL)
-        : JsonValue.NULL;
-  }
-
-  static List<JsonValue> list(JsonValue within, String name) {
-    return member(within, name) instanceof JsonArray array ? array : List.of();
-  }
-
-  static boolean flag(JsonValue within, String name) {
-    return member(within, name).equals(JsonValue.TRUE);
-  }
-
   static String property(JsonValue record, String name) {
-    return Json.text(member(record, "properties"), name);
+    return Json.text(Members.value(record, "properties"), name);
   }
 
   private static Duration wait(Response answer) {

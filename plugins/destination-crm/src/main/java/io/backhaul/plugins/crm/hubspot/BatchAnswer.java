@@ -1,6 +1,7 @@
 package io.backhaul.plugins.crm.hubspot;
 
 import io.backhaul.plugins.crm.CallFailedException;
+import io.backhaul.plugins.crm.Members;
 import io.backhaul.plugins.crm.Write;
 import io.backhaul.spi.Json;
 import io.backhaul.spi.destination.Outcome;
@@ -42,7 +43,7 @@ final class BatchAnswer {
       byTrace.put(input.trace(), input);
       byId.put(input.id(), input);
     }
-    List<JsonValue> records = Answers.list(content, "results");
+    List<JsonValue> records = Members.list(content, "results");
     List<Problem> strayErrors = new ArrayList<>();
     for (Problem problem : Problem.within(content)) {
       if (records.isEmpty()) {

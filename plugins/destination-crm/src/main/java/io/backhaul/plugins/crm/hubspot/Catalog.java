@@ -3,6 +3,7 @@ package io.backhaul.plugins.crm.hubspot;
 import io.backhaul.plugins.crm.Field;
 import io.backhaul.plugins.crm.Field.Kind;
 import io.backhaul.plugins.crm.Field.Trait;
+import io.backhaul.plugins.crm.Members;
 import io.backhaul.plugins.crm.Schema;
 import io.backhaul.spi.InvalidSettingsException;
 import io.backhaul.spi.Json;
@@ -80,7 +81,7 @@ final class Catalog {
                                 types.stream().map(Type::name).collect(Collectors.joining(", ")))));
     List<Field> fields =
         Answers.results(http.send(api.get("crm/properties", type.path()))).stream()
-            .filter(property -> !Answers.flag(property, "archived"))
+            .filter(property -> !Members.flag(property, "archived"))
             .map(property -> field(type, property))
             .toList();
     Map<String, String> parents = new HashMap<>();
@@ -97,14 +98,14 @@ final class Catalog {
     return Stream.concat(
             STANDARD.stream(),
             Answers.results(answer).stream()
-                .filter(schema -> !Answers.flag(schema, "archived"))
+                .filter(schema -> !Members.flag(schema, "archived"))
                 .map(Catalog::custom))
         .toList();
   }
 
   private static Type custom(JsonValue schema) {
     String name = Json.text(schema, "name");
-    String label = Json.text(Answers.member(schema, "labels"), "plural");
+    String label = Json.text(Members.value(schema, "labels"), "plural");
     String qualified = Json.text(schema, "fullyQualifiedName");
     String id = Json.text(schema, "objectTypeId");
     return new Type(
@@ -112,7 +113,7 @@ final class Catalog {
         label.isEmpty() ? name : label,
         qualified.isEmpty() ? id : qualified,
         List.of(id),
-        Answers.list(schema, "requiredProperties").stream()
+        Members.list(schema, "requiredProperties").stream()
             .map(property -> List.of(Json.text(property)))
             .toList());
   }
@@ -120,20 +121,20 @@ final class Catalog {
   private static Field field(Type type, JsonValue property) {
     String name = Json.text(property, "name");
     Set<Trait> traits = EnumSet.noneOf(Trait.class);
-    if (!Answers.flag(property, "calculated")
-        && !Answers.flag(Answers.member(property, "modificationMetadata"), "readOnlyValue")) {
+    if (!Members.flag(property, "calculated")
+        && !Members.flag(Members.value(property, "modificationMetadata"), "readOnlyValue")) {
       traits.add(Trait.WRITABLE);
       if (type.needs().stream().noneMatch(oneOf -> oneOf.contains(name))) {
         traits.add(Trait.CLEARABLE);
       }
       if (type.path().equals(CONTACTS) && name.equals(EMAIL)) {
         traits.addAll(List.of(Trait.MATCHABLE, Trait.IGNORES_CASE));
-      } else if (Answers.flag(property, "hasUniqueValue")) {
+      } else if (Members.flag(property, "hasUniqueValue")) {
         traits.add(Trait.MATCHABLE);
       }
     }
     Map<String, String> options = new LinkedHashMap<>();
-    for (JsonValue option : Answers.list(property, "options")) {
+    for (JsonValue option : Members.list(property, "options")) {
       options.put(Json.text(option, "value"), Json.text(option, "label"));
     }
     String own = Json.text(property, "type");

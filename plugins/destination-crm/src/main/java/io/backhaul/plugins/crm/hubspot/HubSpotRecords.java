@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.backhaul.plugins.crm.CallFailedException;
 import io.backhaul.plugins.crm.Field;
+import io.backhaul.plugins.crm.Members;
 import io.backhaul.plugins.crm.Records;
 import io.backhaul.plugins.crm.Write;
 import io.backhaul.plugins.crm.hubspot.BatchAnswer.Input;
@@ -99,7 +100,7 @@ final class HubSpotRecords implements Records {
     Response answer = http.send(api.objects(object, "archive", Api.inputs(byId.keySet(), Api::id)));
     if (answer.status() == 404 || answer.status() == 207) {
       // One went between the lookup and now, and the next lookup will tell which are left.
-      throw Answers.unconfirmed(Integer.toString(answer.status()), answer.text());
+      throw CallFailedException.unconfirmed(Integer.toString(answer.status()), answer.text());
     }
     Answers.requireSuccess(answer);
     Map<Change, Result> results = new HashMap<>();
@@ -129,8 +130,8 @@ final class HubSpotRecords implements Records {
       return results;
     }
     JsonObject content = Answers.read(http.send(request(inputs, upsert)));
-    for (JsonValue record : Answers.list(content, "results")) {
-      if (Answers.flag(record, "new")) {
+    for (JsonValue record : Members.list(content, "results")) {
+      if (Members.flag(record, "new")) {
         unreported.add(id(record));
         app.learnFrom(record, run);
       }
@@ -159,7 +160,7 @@ final class HubSpotRecords implements Records {
     Map<String, String> stages = new LinkedHashMap<>();
     for (Input input : written) {
       JsonValue record = requireNonNull(answer.results.get(input));
-      children.add(new Links.Child(id(record), Answers.flag(record, "new"), input.write()));
+      children.add(new Links.Child(id(record), Members.flag(record, "new"), input.write()));
       heldBack(input.write(), record).ifPresent(stage -> stages.put(id(record), stage));
     }
     try {
@@ -241,7 +242,7 @@ final class HubSpotRecords implements Records {
   private static String id(JsonValue record) {
     String id = Json.text(record, "id");
     if (id.isEmpty()) {
-      throw Answers.unconfirmed("", "HubSpot's answer has a record with no id");
+      throw CallFailedException.unconfirmed("", "HubSpot's answer has a record with no id");
     }
     return id;
   }

@@ -1,5 +1,6 @@
 package io.backhaul.plugins.crm.hubspot;
 
+import io.backhaul.plugins.crm.Members;
 import io.backhaul.plugins.crm.Parent;
 import io.backhaul.plugins.crm.Write;
 import io.backhaul.spi.Json;
@@ -137,9 +138,9 @@ final class Links {
       Response answer = http.send(request(parent, Api.inputs(inputs, it -> it), "read"));
       inputs = new ArrayList<>();
       for (JsonValue result : Answers.results(answer)) {
-        String id = Json.text(Answers.member(result, "from"), "id");
-        links.computeIfAbsent(id, unused -> new ArrayList<>()).addAll(Answers.list(result, "to"));
-        String after = Json.text(Answers.member(Answers.member(result, "paging"), "next"), "after");
+        String id = Json.text(Members.value(result, "from"), "id");
+        links.computeIfAbsent(id, unused -> new ArrayList<>()).addAll(Members.list(result, "to"));
+        String after = Json.text(Members.value(Members.value(result, "paging"), "next"), "after");
         if (!after.isEmpty() && pages.add(List.of(id, after))) {
           inputs.add(Api.id(id).add("after", after));
         }
@@ -150,7 +151,7 @@ final class Links {
 
   /** We give no labels, so someone else means a link that has one of the account's own. */
   private static boolean labelled(JsonValue link) {
-    return Answers.list(link, "associationTypes").stream()
+    return Members.list(link, "associationTypes").stream()
         .anyMatch(
             type ->
                 !Json.text(type, "label").isEmpty()

@@ -1,5 +1,6 @@
 package io.backhaul.plugins.crm.hubspot;
 
+import io.backhaul.plugins.crm.Members;
 import io.backhaul.spi.Json;
 import io.backhaul.spi.SyncException;
 import io.backhaul.spi.destination.Response;
@@ -23,7 +24,7 @@ record Problem(JsonValue json) {
   }
 
   static List<Problem> within(JsonValue content) {
-    return Answers.list(content, "errors").stream().map(Problem::new).toList();
+    return Members.list(content, "errors").stream().map(Problem::new).toList();
   }
 
   /** The most exact code that it has. */
@@ -46,7 +47,7 @@ record Problem(JsonValue json) {
   }
 
   List<String> context(String name) {
-    return Answers.list(Answers.member(json, "context"), name).stream().map(Json::text).toList();
+    return Members.list(Members.value(json, "context"), name).stream().map(Json::text).toList();
   }
 
   boolean notFound() {

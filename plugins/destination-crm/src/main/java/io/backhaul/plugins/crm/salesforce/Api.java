@@ -10,13 +10,9 @@ import io.backhaul.spi.destination.Outcome;
 import io.backhaul.spi.destination.Outcomes;
 import io.backhaul.spi.destination.Request;
 import io.backhaul.spi.destination.Response;
-import jakarta.json.JsonArray;
-import jakarta.json.JsonObject;
 import jakarta.json.JsonObjectBuilder;
 import jakarta.json.JsonValue;
 import java.net.URI;
-import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -67,26 +63,11 @@ record Api(String origin, int version) {
     return require(answer).json().orElseThrow(() -> unreadable(answer));
   }
 
-  static List<JsonValue> list(JsonValue within, String name) {
-    return within instanceof JsonObject object && object.get(name) instanceof JsonArray array
-        ? array
-        : List.of();
-  }
-
-  static boolean flag(JsonValue within, String name) {
-    return Json.text(within, name).equals("true");
-  }
-
   static CallFailedException unreadable(Response answer) {
     String reason =
         "The answer (HTTP %d) is not one that Salesforce's API gives. Check the destination's url."
             .formatted(answer.status());
-    return unconfirmed(Integer.toString(answer.status()), reason);
-  }
-
-  static CallFailedException unconfirmed(String code, String reason) {
-    return new CallFailedException(
-        reason, new Outcomes.All(new Outcome.Unconfirmed(code, reason, Duration.ZERO)));
+    return CallFailedException.unconfirmed(Integer.toString(answer.status()), reason);
   }
 
   /**

@@ -3,6 +3,7 @@ package io.backhaul.plugins.crm.salesforce;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.backhaul.plugins.crm.Field;
+import io.backhaul.plugins.crm.Members;
 import io.backhaul.plugins.crm.Records;
 import io.backhaul.plugins.crm.Schema;
 import io.backhaul.spi.Json;
@@ -72,9 +73,9 @@ final class Composite {
       JsonValue one = answers.get(at);
       results.put(
           item.change(),
-          Api.flag(one, "success")
+          Members.flag(one, "success")
               ? done(action, item, one)
-              : Refusal.of(Api.list(one, "errors"), "statusCode")
+              : Refusal.of(Members.list(one, "errors"), "statusCode")
                   .result(action == Action.DELETE, item.key(), retries));
     }
     return results;
@@ -88,7 +89,7 @@ final class Composite {
     if (Json.text(result, "created").isEmpty() && !item.change().mayExist()) {
       return new Records.Failed(PERHAPS_NEW);
     }
-    return new Records.Done(Json.text(result, "id"), Api.flag(result, "created"));
+    return new Records.Done(Json.text(result, "id"), Members.flag(result, "created"));
   }
 
   private JsonObjectBuilder record(Map<String, JsonValue> values) {

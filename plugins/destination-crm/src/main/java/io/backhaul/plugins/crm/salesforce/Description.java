@@ -1,6 +1,7 @@
 package io.backhaul.plugins.crm.salesforce;
 
 import io.backhaul.plugins.crm.Field;
+import io.backhaul.plugins.crm.Members;
 import io.backhaul.plugins.crm.Schema;
 import io.backhaul.spi.Json;
 import jakarta.json.JsonValue;
@@ -22,14 +23,14 @@ final class Description {
     List<Field> fields = new ArrayList<>();
     List<List<String>> needs = new ArrayList<>();
     Map<String, String> parents = new HashMap<>();
-    for (JsonValue json : Api.list(described, "fields")) {
+    for (JsonValue json : Members.list(described, "fields")) {
       Field field = field(json);
       fields.add(field);
       Map<String, String> relations = field.is(Field.Trait.WRITABLE) ? relations(json) : Map.of();
       parents.putAll(relations);
-      if (Api.flag(json, "createable")
-          && !Api.flag(json, "nillable")
-          && !Api.flag(json, "defaultedOnCreate")
+      if (Members.flag(json, "createable")
+          && !Members.flag(json, "nillable")
+          && !Members.flag(json, "defaultedOnCreate")
           && field.kind() != Field.Kind.BOOLEAN) {
         needs.add(Stream.concat(Stream.of(field.name()), relations.keySet().stream()).toList());
       }
@@ -51,7 +52,7 @@ final class Description {
   /** Each is spelled as in a Bulk header: with the parent's type, if there can be several. */
   private static Map<String, String> relations(JsonValue field) {
     String name = Json.text(field, "relationshipName");
-    List<JsonValue> types = Api.list(field, "referenceTo");
+    List<JsonValue> types = Members.list(field, "referenceTo");
     Map<String, String> relations = new TreeMap<>();
     if (reference(name).equals(Json.text(field, "name"))) {
       for (JsonValue type : types) {
@@ -64,7 +65,7 @@ final class Description {
   private static Field field(JsonValue json) {
     String type = Json.text(json, "type");
     Map<String, String> options = new LinkedHashMap<>();
-    for (JsonValue option : Api.list(json, "picklistValues")) {
+    for (JsonValue option : Members.list(json, "picklistValues")) {
       options.put(Json.text(option, "value"), Json.text(option, "label"));
     }
     return new Field(
@@ -90,20 +91,21 @@ final class Description {
 
   private static Set<Field.Trait> traits(JsonValue json, String type) {
     Set<Field.Trait> traits = EnumSet.of(Field.Trait.TRIMMED);
-    boolean updateable = Api.flag(json, "updateable");
+    boolean updateable = Members.flag(json, "updateable");
     if (updateable) {
       traits.add(Field.Trait.WRITABLE);
-    } else if (Api.flag(json, "createable")) {
+    } else if (Members.flag(json, "createable")) {
       traits.addAll(Set.of(Field.Trait.WRITABLE, Field.Trait.SET_ONCE));
     }
-    if (updateable && (Api.flag(json, "nillable") || type.equals("boolean"))) {
+    if (updateable && (Members.flag(json, "nillable") || type.equals("boolean"))) {
       traits.add(Field.Trait.CLEARABLE);
     }
-    if (Api.flag(json, "externalId") || Api.flag(json, "idLookup")) {
+    if (Members.flag(json, "externalId") || Members.flag(json, "idLookup")) {
       traits.add(Field.Trait.MATCHABLE);
     }
     // Addresses are stored in lower case.
-    if (type.equals("email") || (Api.flag(json, "unique") && !Api.flag(json, "caseSensitive"))) {
+    if (type.equals("email")
+        || (Members.flag(json, "unique") && !Members.flag(json, "caseSensitive"))) {
       traits.add(Field.Trait.IGNORES_CASE);
     }
     return traits;

@@ -1,6 +1,7 @@
 package io.backhaul.plugins.crm.salesforce;
 
 import io.backhaul.plugins.crm.Field;
+import io.backhaul.plugins.crm.Members;
 import io.backhaul.plugins.crm.Records;
 import io.backhaul.plugins.crm.Schema;
 import io.backhaul.spi.Json;
@@ -86,13 +87,13 @@ final class Finder {
       for (Optional<Request> next = Optional.of(query); next.isPresent(); ) {
         Response answer = http.send(next.get());
         JsonValue page = Api.read(answer);
-        for (JsonValue record : Api.list(page, "records")) {
+        for (JsonValue record : Members.list(page, "records")) {
           String id = Json.text(record, "Id");
           byValue
               .computeIfAbsent(plain(Json.text(record, match.name())), it -> new HashMap<>(2))
               .put(id, new Records.Found(id, createdByUsAt(record)));
         }
-        next = Api.flag(page, "done") ? Optional.empty() : Optional.of(nextPage(page, answer));
+        next = Members.flag(page, "done") ? Optional.empty() : Optional.of(nextPage(page, answer));
       }
     }
     Map<String, List<Records.Found>> found = new HashMap<>();

@@ -102,7 +102,7 @@ final class Jobs {
       return results;
     } catch (CallFailedException e) {
       // Whatever became of that call, the job may have run.
-      throw Api.unconfirmed("", "Bulk job %s: %s".formatted(id, e.getMessage()));
+      throw CallFailedException.unconfirmed("", "Bulk job %s: %s".formatted(id, e.getMessage()));
     } finally {
       watched.remove(id);
     }

@@ -1,5 +1,6 @@
 package io.backhaul.plugins.crm.salesforce;
 
+import io.backhaul.plugins.crm.Members;
 import io.backhaul.plugins.crm.Records;
 import io.backhaul.spi.Json;
 import io.backhaul.spi.SyncException;
@@ -48,7 +49,7 @@ record Refusal(String code, String message) {
     for (JsonValue error : errors) {
       words.add(
           withFields(
-              Json.text(error, "message"), Api.list(error, "fields").stream().map(Json::text)));
+              Json.text(error, "message"), Members.list(error, "fields").stream().map(Json::text)));
     }
     return errors.isEmpty()
         ? new Refusal("UNKNOWN_EXCEPTION", "Salesforce gave no reason.")

@@ -2,6 +2,7 @@ package io.backhaul.plugins.crm.salesforce;
 
 import io.backhaul.plugins.crm.Crm;
 import io.backhaul.plugins.crm.Field;
+import io.backhaul.plugins.crm.Members;
 import io.backhaul.plugins.crm.Quota;
 import io.backhaul.plugins.crm.Records;
 import io.backhaul.plugins.crm.Schema;
@@ -68,8 +69,8 @@ final class Salesforce implements Crm {
 
   @Override
   public List<RemoteObject> objects(Http http) {
-    return Api.list(Api.read(http.send(api.get("/sobjects"))), "sobjects").stream()
-        .filter(it -> Api.flag(it, "createable") || Api.flag(it, "updateable"))
+    return Members.list(Api.read(http.send(api.get("/sobjects"))), "sobjects").stream()
+        .filter(it -> Members.flag(it, "createable") || Members.flag(it, "updateable"))
         .map(it -> new RemoteObject(Json.text(it, "name"), Json.text(it, "label")))
         .toList();
   }
