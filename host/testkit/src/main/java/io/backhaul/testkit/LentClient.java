@@ -7,14 +7,9 @@ import io.backhaul.spi.Secret;
 import io.backhaul.spi.destination.Http;
 import io.backhaul.spi.destination.Request;
 import io.backhaul.spi.destination.Response;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -23,15 +18,12 @@ import java.util.function.Function;
 
 /** The client for one call into a plugin. After some healthy requests, all meet an outage. */
 final class LentClient implements Http {
-  private static final HttpClient CLIENT =
-      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-
   private static final Duration LONGEST_PAUSE = Duration.ofMillis(20);
 
   /** Each request that met the outage. */
   final List<String> failed = new ArrayList<>();
 
-  private final Map<String, Secret> credentials;
+  private final PlainClient client;
   private final Outage outage;
   private int healthy;
   private CountDownLatch meeting = new CountDownLatch(0);
@@ -42,7 +34,7 @@ final class LentClient implements Http {
   }
 
   LentClient(Map<String, Secret> credentials, Outage outage, int healthy) {
-    this.credentials = credentials;
+    this.client = new PlainClient(credentials);
     this.outage = outage;
     this.healthy = healthy;
   }
@@ -66,11 +58,11 @@ final class LentClient implements Http {
     assertThat(returned).as("the client is used after the call that it was lent to").isFalse();
     meet();
     if (healthy-- > 0) {
-      return exchange(request);
+      return client.send(request);
     }
     failed.add(request.method() + " " + request.url() + " " + new String(request.body(), UTF_8));
     assertThat(failed).as("requests that were sent in spite of an outage").hasSizeLessThan(100);
-    return outage.answer(() -> exchange(request));
+    return outage.answer(() -> client.send(request));
   }
 
   /** Cuts each wait short, as a fake's jobs take no time. */
@@ -87,23 +79,5 @@ final class LentClient implements Http {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-  }
-
-  /** Bodies go uncompressed, whatever the request asks. */
-  private Response exchange(Request request) {
-    HttpRequest.Builder builder =
-        HttpRequest.newBuilder(request.url())
-            .timeout(Duration.ofMinutes(1))
-            .method(request.method(), HttpRequest.BodyPublishers.ofByteArray(request.body()));
-    request.headers().forEach(builder::setHeader);
-    credentials.forEach((name, value) -> builder.setHeader(name, value.reveal()));
-    HttpResponse<byte[]> answer =
-        CLIENT.sendAsync(builder.build(), HttpResponse.BodyHandlers.ofByteArray()).join();
-    Map<String, String> headers = new HashMap<>();
-    answer
-        .headers()
-        .map()
-        .forEach((name, values) -> headers.put(name.toLowerCase(Locale.ROOT), values.get(0)));
-    return new Response(answer.statusCode(), headers, answer.body(), false, Duration.ZERO);
   }
 }

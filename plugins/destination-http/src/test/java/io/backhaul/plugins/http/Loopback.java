@@ -9,22 +9,15 @@ import com.github.tomakehurst.wiremock.WireMockServer;
 import com.github.tomakehurst.wiremock.client.ResponseDefinitionBuilder;
 import com.github.tomakehurst.wiremock.core.WireMockConfiguration;
 import com.github.tomakehurst.wiremock.verification.LoggedRequest;
-import io.backhaul.spi.Secret;
 import io.backhaul.spi.destination.Change;
 import io.backhaul.spi.destination.Destination;
+import io.backhaul.spi.destination.Http;
 import io.backhaul.spi.destination.Outcome;
 import io.backhaul.spi.destination.Outcomes;
-import io.backhaul.spi.destination.Request;
-import io.backhaul.spi.destination.Response;
 import io.backhaul.spi.destination.Target;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.time.Duration;
+import io.backhaul.testkit.PlainClient;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -33,8 +26,8 @@ import org.junit.jupiter.api.BeforeEach;
 
 /** A real server on loopback that answers 200, and a plain client for the plugin to reach it by. */
 abstract class Loopback {
-  private static final HttpClient CLIENT =
-      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  static final Http CLIENT = new PlainClient(Map.of());
+
   private static WireMockServer server;
 
   final Given.Run run = new Given.Run();
@@ -99,28 +92,8 @@ abstract class Loopback {
 
   /** Each change's outcome, in order, with a refusal shown as a rejection. */
   List<Outcome> write(Target target, Change... batch) {
-    Outcomes outcomes = target.write(List.of(batch), Loopback::send, run);
+    Outcomes outcomes = target.write(List.of(batch), CLIENT, run);
     return Stream.of(batch).map(change -> outcome(outcomes, change)).toList();
-  }
-
-  static Response send(Request request) {
-    return send(request, Map.of());
-  }
-
-  static Response send(Request request, Map<String, Secret> credentials) {
-    HttpRequest.Builder builder =
-        HttpRequest.newBuilder(request.url())
-            .method(request.method(), HttpRequest.BodyPublishers.ofByteArray(request.body()));
-    request.headers().forEach(builder::header);
-    credentials.forEach((name, value) -> builder.header(name, value.reveal()));
-    HttpResponse<byte[]> answer =
-        CLIENT.sendAsync(builder.build(), HttpResponse.BodyHandlers.ofByteArray()).join();
-    Map<String, String> headers = new HashMap<>();
-    answer
-        .headers()
-        .map()
-        .forEach((name, values) -> headers.put(name.toLowerCase(Locale.ROOT), values.get(0)));
-    return new Response(answer.statusCode(), headers, answer.body(), false, Duration.ZERO);
   }
 
   private static Outcome outcome(Outcomes outcomes, Change change) {

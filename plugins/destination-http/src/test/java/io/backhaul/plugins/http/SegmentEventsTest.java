@@ -86,7 +86,7 @@ class SegmentEventsTest extends Loopback {
     List<Change> batch =
         IntStream.range(0, 1000).mapToObj(at -> insert("k".repeat(500) + at, "{}")).toList();
 
-    assertThat(target("{'format':'identify','batch_size':1000}").write(batch, Loopback::send, run))
+    assertThat(target("{'format':'identify','batch_size':1000}").write(batch, CLIENT, run))
         .isInstanceOf(Outcomes.Refused.class);
     assertThat(received()).isEmpty();
   }

@@ -10,6 +10,7 @@ import io.backhaul.spi.Secret;
 import io.backhaul.spi.SyncException;
 import io.backhaul.spi.destination.Credentials;
 import io.backhaul.spi.destination.Destination;
+import io.backhaul.testkit.PlainClient;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
@@ -34,9 +35,9 @@ class SignInTest extends Loopback {
       })
   void fixedCredentialsReachTheServer(String auth, String header, String value) {
     Destination destination = destination("'auth':{" + auth + "}");
-    Credentials credentials = destination.signIn(Loopback::send);
+    Credentials credentials = destination.signIn(CLIENT);
 
-    destination.check(request -> send(request, credentials.headers()));
+    destination.check(new PlainClient(credentials.headers()));
 
     assertThat(received())
         .singleElement()
@@ -47,7 +48,7 @@ class SignInTest extends Loopback {
   void aCredentialAmongTheHeadersIsHandedOverAsASecretAndKeptOutOfPreviews() {
     Destination destination = destination("'headers':{'X-Api-Key':'k3y','X-Team':'data'}");
 
-    assertThat(destination.signIn(Loopback::send).headers())
+    assertThat(destination.signIn(CLIENT).headers())
         .containsExactly(entry("X-Api-Key", new Secret("k3y")));
     assertThat(
             Given.target(destination, "{'upsert':{}}")
@@ -61,8 +62,7 @@ class SignInTest extends Loopback {
   void oauthAsksForATokenWithBasicAuthAndReportsItsLifetime() {
     answer(200, "{'access_token':'t1','expires_in':'3600'}");
 
-    Credentials credentials =
-        oauth(",'scope':['read','write'],'audience':'crm'").signIn(Loopback::send);
+    Credentials credentials = oauth(",'scope':['read','write'],'audience':'crm'").signIn(CLIENT);
 
     assertThat(credentials)
         .isEqualTo(
@@ -80,7 +80,7 @@ class SignInTest extends Loopback {
   void oauthCanSendTheClientInTheBody() {
     answer(200, "{'access_token':'t1'}");
 
-    assertThat(oauth(",'client_auth':'body'").signIn(Loopback::send).lifetime()).isEmpty();
+    assertThat(oauth(",'client_auth':'body'").signIn(CLIENT).lifetime()).isEmpty();
     assertThat(lines())
         .containsExactly(
             "POST /token?tenant=1 grant_type=client_credentials&client_id=app&client_secret=s3%26cret");
@@ -94,7 +94,7 @@ class SignInTest extends Loopback {
         status,
         "{'error':'invalid_client','error_description':'s3&cret is wrong','id_token':'leak'}");
 
-    assertThatThrownBy(() -> oauth("").signIn(Loopback::send))
+    assertThatThrownBy(() -> oauth("").signIn(CLIENT))
         .isInstanceOf(SyncException.class)
         .hasMessageContaining("invalid_client")
         .hasMessageNotContainingAny("cret is", "leak");
@@ -104,18 +104,17 @@ class SignInTest extends Loopback {
   void aCheckWithNoPathSaysWhatItDidNotVerify() {
     answer(404, "");
 
-    assertThat(destination("").check(Loopback::send))
-        .contains("reachable", "404", "does not verify");
+    assertThat(destination("").check(CLIENT)).contains("reachable", "404", "does not verify");
     assertThat(lines()).containsExactly("HEAD /api/");
   }
 
   @Test
   void aCheckPathMustSucceed() {
     Destination destination = destination("'check_path':'/me'");
-    assertThat(destination.check(Loopback::send)).contains("GET /api/me answered 200");
+    assertThat(destination.check(CLIENT)).contains("GET /api/me answered 200");
     answer(403, "");
 
-    assertThatThrownBy(() -> destination.check(Loopback::send))
+    assertThatThrownBy(() -> destination.check(CLIENT))
         .isInstanceOf(SyncException.class)
         .hasMessageContaining("403");
   }

@@ -49,7 +49,7 @@ class StatusesTest extends Loopback {
     write(target, change(DELETE, "2", "{}"));
 
     assertThat(write(target, gone)).containsExactly(DELIVERED);
-    assertThat(target(MIRROR).write(List.of(gone), Loopback::send, run.next()))
+    assertThat(target(MIRROR).write(List.of(gone), CLIENT, run.next()))
         .isEqualTo(new Outcomes.All(DELIVERED));
     assertThat(write(target, change(UPDATE, "gone", "{}")).get(0))
         .isInstanceOf(Outcome.Rejected.class);
@@ -75,7 +75,7 @@ class StatusesTest extends Loopback {
 
     assertThat(
             target.write(
-                List.of(change(DELETE, "2", "{}"), change(DELETE, "3", "{}")), Loopback::send, run))
+                List.of(change(DELETE, "2", "{}"), change(DELETE, "3", "{}")), CLIENT, run))
         .isInstanceOf(Outcomes.Refused.class);
   }
 
