@@ -137,7 +137,7 @@ final class SignIn {
 
   private static Optional<PrivateKey> parse(String pem, Mistakes mistakes) {
     // In an environment variable, a key often has its line breaks written out.
-    Matcher block = PEM.matcher(pem.replace("\\n", "\n"));
+    Matcher block = PEM.matcher(pem.replace("\\r", "\r").replace("\\n", "\n"));
     try {
       byte[] der = Base64.getMimeDecoder().decode(block.find() ? block.group(1) : "");
       return Optional.of(
