@@ -2,6 +2,7 @@ package io.backhaul.plugins.http;
 
 import static io.backhaul.plugins.http.Given.holding;
 import static io.backhaul.plugins.http.Given.mistakes;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -13,6 +14,7 @@ import io.backhaul.spi.destination.Address;
 import io.backhaul.spi.destination.Request;
 import io.backhaul.spi.destination.Target;
 import java.net.URI;
+import java.net.URLDecoder;
 import java.util.List;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -120,5 +122,13 @@ class TemplatePropertiesTest {
     Assume.that(catchThrowable(mistakes::throwIfAny) == null);
 
     assertThat(Address.parse(address.uri().toString(), mistakes)).isEqualTo(address);
+  }
+
+  @Property(seed = "6", tries = 300)
+  void aValueInAFormIsOneParameter(@ForAll("awkward") String value) {
+    String form = new String(Form.encode(Json.object().add("v", value).build()), UTF_8);
+
+    assertThat(form).matches("v=[^&=]*");
+    assertThat(URLDecoder.decode(form, UTF_8)).isEqualTo("v=" + value);
   }
 }

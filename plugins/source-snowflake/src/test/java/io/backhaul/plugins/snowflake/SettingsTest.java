@@ -1,15 +1,22 @@
 package io.backhaul.plugins.snowflake;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.backhaul.spi.InvalidSettingsException;
 import io.backhaul.spi.Json;
 import io.backhaul.spi.Settings;
+import java.net.URLEncoder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
 import net.snowflake.client.internal.jdbc.SnowflakeConnectString;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -89,6 +96,31 @@ class SettingsTest {
         .isInstanceOf(InvalidSettingsException.class)
         .hasMessageContaining(message)
         .hasMessageNotContaining("hush");
+  }
+
+  @Provide
+  Arbitrary<String> awkward() {
+    return Arbitraries.strings().withChars("a2 &=?/%+#@:\né").ofMaxLength(8);
+  }
+
+  @Property(seed = "1", tries = 200)
+  void aUrlsParameterSurvivesPercentEncoding(@ForAll("awkward") String value) {
+    String url = "jdbc:snowflake://a.example.com/?passcode=" + URLEncoder.encode(value, UTF_8);
+
+    assertThat(login(Map.of("url", url)).properties()).containsEntry("PASSCODE", value);
+  }
+
+  @Property(seed = "2", tries = 300)
+  void aSecretThatWasNotEncodedIsNeverShown(@ForAll("awkward") String noise) {
+    String url = "jdbc:snowflake://a.example.com/?passcode=hush" + noise + "hush";
+    String shown;
+    try {
+      shown = login(Map.of("url", url)).toString();
+    } catch (InvalidSettingsException refused) {
+      shown = String.valueOf(refused.getMessage());
+    }
+
+    assertThat(shown).doesNotContain("hush");
   }
 
   private static Login login(Map<String, ?> changes) {

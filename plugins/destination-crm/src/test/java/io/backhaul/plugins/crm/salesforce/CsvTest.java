@@ -42,6 +42,12 @@ class CsvTest {
     }
   }
 
+  @Property(seed = "7", tries = 300)
+  void whateverFollowsALineLeavesItStanding(@ForAll("texts") List<String> noise) {
+    assertThat(read(("Id,Text\n1,first\n" + String.join("", noise)).getBytes(UTF_8), false))
+        .startsWith("first");
+  }
+
   @Test
   void readsAFileWithAByteOrderMarkAndCarriageReturns() {
     assertThat(read("\uFEFF\"TEXT\",Id\r\n\"a\",1\r\n".getBytes(UTF_8), false))

@@ -2,6 +2,11 @@ package io.backhaul.plugins.crm.salesforce;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -20,5 +25,16 @@ class RefusalTest {
           """)
   void aBulkErrorReadsAsItWouldFromCollections(String error, String words) {
     assertThat(Refusal.ofBulk(error)).isEqualTo(new Refusal("CODE", words));
+  }
+
+  @Provide
+  Arbitrary<String> words() {
+    return Arbitraries.strings().withChars("a :,-\né").ofMaxLength(10);
+  }
+
+  @Property(seed = "1", tries = 300)
+  void aBulkErrorKeepsItsWordsWhateverTheyHold(@ForAll("words") String words) {
+    assertThat(Refusal.ofBulk("CODE:" + words + ":Start__c End__c --"))
+        .isEqualTo(new Refusal("CODE", words + " [Start__c, End__c]"));
   }
 }
