@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -49,6 +50,17 @@ class FaultyPluginsTest {
           return new Outcomes.All(new Outcome.Deferred("429", "busy", java.time.Duration.ofSeconds(-1)));
         default: return post("%s/upsert", batch, http);
       }""";
+
+  /** Keeps giving signs of life, so that only the end of its grace can stop it. */
+  private static final String FINISH =
+      """
+      public void finish(Http http, RunContext run) {
+        while (run.runId().equals(System.getProperty("sample.endless"))) {
+          run.recall("job");
+          try { Thread.sleep(20); } catch (InterruptedException ignored) {}
+        }
+      }
+      """;
 
   /** The PostgreSQL source, with a hook before each call. */
   private static final String SOURCE =
@@ -88,7 +100,7 @@ class FaultyPluginsTest {
     Path folder = Files.createDirectories(rig.home().resolve("plugins"));
     new SampleJar("shaky")
         .writing(WRITE.formatted(rig.api.url()))
-        .declaring(SOURCE)
+        .declaring(FINISH + SOURCE)
         .including(SampleJar.bundled("source-postgres"))
         .writeTo(folder.resolve("shaky.jar"));
     System.setProperty("stuck.start", "true");
@@ -99,6 +111,7 @@ class FaultyPluginsTest {
     String others =
         """
           patient: {source: warehouse, destination: other, query: select 1 as id, primary_key: id}
+          endless: {source: warehouse, destination: other, query: select 1 as id limit 0, primary_key: id}
           slow: {source: warehouse, destination: other, primary_key: id,
             query: "select 1 as id from pg_sleep(6)"}
         """;
@@ -155,17 +168,20 @@ class FaultyPluginsTest {
   }
 
   @Test
-  void aHungWriteFailsItsRunWhileALongWriteAndASilentStatementCarryOn() {
+  void aHungWriteFailsItsRunWhileALongWriteASilentStatementAndAnEndlessFinishDoNot() {
+    Run endless = reserve("endless");
+    System.setProperty("sample.endless", endless.id());
     Run patient = reserve("patient");
     System.setProperty("sample.patient", patient.id());
     System.setProperty("sample.write", "true");
     List<CompletableFuture<Run>> others =
-        List.of(rig.driveInBackground(patient), rig.driveInBackground(reserve("slow")));
+        Stream.of(endless, patient, reserve("slow")).map(rig::driveInBackground).toList();
 
     Run run = rig.driveInBackground(reserve(Rig.ID)).join();
     System.clearProperty("sample.write");
 
     assertThat(run.error().orElseThrow()).contains("Plugin shaky 1.0.0 hung in write");
+    SOON.until(() -> others.stream().allMatch(CompletableFuture::isDone));
     assertThat(others).extracting(it -> it.join().status()).containsOnly(Status.COMPLETED);
     assertOwed();
   }

@@ -1,5 +1,6 @@
 package io.backhaul.delivery;
 
+import io.backhaul.plugin.Watch;
 import io.backhaul.spi.SyncException;
 import io.backhaul.spi.destination.Http;
 import io.backhaul.spi.destination.Operation;
@@ -96,7 +97,12 @@ public final class Delivery {
         };
     try (Ticker limit = new Ticker("grace-" + job.run().runId(), grace::fail)) {
       limit.every(GRACE, () -> grace.request(new Stop.Canceled()));
-      job.target().finish(http, job.run());
+      Watch.over(
+          grace,
+          () -> {
+            job.target().finish(http, job.run());
+            return true;
+          });
     } catch (SyncException leftToTheNextRun) {
       // Every row has its outcome or stays owed, so this is no reason to fail the run.
     }
