@@ -202,6 +202,21 @@ class FaultyPluginsTest {
   }
 
   @Test
+  void aRunThatIsStillConnectingIsNoLongerQueued() {
+    System.setProperty("sample.open", "true");
+    Run reserved = reserve(Rig.ID);
+    CompletableFuture<Run> run = rig.driveInBackground(reserved);
+    SOON.until(() -> Boolean.getBoolean("sample.open.reached"));
+
+    Run connecting = rig.host().runs().get(reserved.id());
+    heal();
+
+    assertThat(connecting.startedAt()).isPresent();
+    assertThat(connecting.status()).isEqualTo(Status.QUERYING);
+    assertThat(run.join().status()).isEqualTo(Status.COMPLETED);
+  }
+
+  @Test
   void aJarThatHangsOnStartIsListedAndHoldsUpNoLaterDrop() throws IOException {
     Plugins plugins = rig.host().plugins();
     new SampleJar("later").writeTo(rig.home().resolve("plugins/later.jar"));

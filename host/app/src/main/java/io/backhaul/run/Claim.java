@@ -59,6 +59,7 @@ final class Claim {
                         row ->
                             sql.update(RUN)
                                 .set(RUN.OWNER, owner)
+                                .set(RUN.STATUS, Records.word(opening(row)))
                                 .set(RUN.SEEN_AT, store.now().toEpochMilli())
                                 .set(
                                     RUN.STARTED_AT,
@@ -144,6 +145,11 @@ final class Claim {
           work.accept(sql);
           return true;
         });
+  }
+
+  /** A resumed run stays interrupted until it is known where it will carry on. */
+  private static Status opening(RunRecord row) {
+    return row.getStartedAt() == null ? Status.QUERYING : Status.INTERRUPTED;
   }
 
   private RunRecord changes(Status status, Progress progress) {

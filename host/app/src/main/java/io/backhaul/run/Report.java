@@ -21,7 +21,7 @@ final class Report {
   private final ConnectionDefinition connection;
   private final Clock clock;
   private Progress progress;
-  private Status status = Status.QUEUED;
+  private Status status;
   private Optional<Diff> diff = Optional.empty();
   private Optional<ErrorGroup.All> savedErrors = Optional.empty();
 
@@ -36,9 +36,7 @@ final class Report {
     this.connection = connection;
     this.clock = clock;
     progress = claim.progress;
-    if (claim.run.status() != Status.QUEUED) {
-      status = Status.INTERRUPTED;
-    }
+    status = claim.run.status();
   }
 
   /** Shows in the store at the next save. */

@@ -21,7 +21,7 @@ public final class RunLines {
         "Run {} of {} {}: trigger={} by={} scope={}",
         run.id(),
         run.connection(),
-        run.status() == Status.QUEUED ? "started" : "resumed",
+        run.status() == Status.INTERRUPTED ? "resumed" : "started",
         run.trigger(),
         run.triggeredBy(),
         Records.word(run.scope()));
