@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.backhaul.acceptance.FakeApi.Request;
 import io.backhaul.run.Run;
+import io.backhaul.sync.RowStatus;
+import io.backhaul.warehouse.RunLog;
 import java.time.Duration;
+import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -47,6 +50,11 @@ class MatchOnTest extends Scenario {
         .containsExactly(
             "insert|rejected|Refused",
             "delete|unsent|Not attempted. A row's old record is deleted only once its new one is confirmed.");
+    var unsent =
+        new RunLog.Filter(Optional.of(RowStatus.UNSENT), Optional.empty(), Optional.empty(), 0);
+    assertThat(rig.host().explanations().rows(run, unsent, 10))
+        .singleElement()
+        .satisfies(row -> assertThat(row.errorReason().orElseThrow()).startsWith("Not attempted."));
 
     api.heal();
     run("resent=2 succeeded=2");

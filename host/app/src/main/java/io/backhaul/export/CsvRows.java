@@ -7,6 +7,7 @@ import com.opencsv.ICSVWriter;
 import io.backhaul.spi.Json;
 import io.backhaul.sync.Records;
 import io.backhaul.warehouse.Payload;
+import io.backhaul.warehouse.RowResult;
 import io.backhaul.warehouse.RunRows;
 import jakarta.json.JsonString;
 import java.io.IOException;
@@ -54,7 +55,7 @@ final class CsvRows implements RowWriter {
 
   @Override
   public void write(RunRows.Logged row, Payload values) throws IOException {
-    RunRows.Result result = row.result();
+    RowResult result = row.result();
     // A key's text does not say whether it was a number, and one that reads as a number is
     // harmless.
     cells[0] = row.key().map(key -> negativeNumber(key) ? key : guard(key)).orElse(null);

@@ -6,6 +6,7 @@ import io.backhaul.spi.Json;
 import io.backhaul.spi.source.JsonBuffer;
 import io.backhaul.sync.Records;
 import io.backhaul.warehouse.Payload;
+import io.backhaul.warehouse.RowResult;
 import io.backhaul.warehouse.RunRows;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -17,7 +18,7 @@ final class JsonRows implements RowWriter {
   private final OutputStream out;
   private final boolean nameRuns;
   private final JsonBuffer line = new JsonBuffer(Integer.MAX_VALUE);
-  private RunRows.@Nullable Result previous;
+  private @Nullable RowResult previous;
   private byte[] opening = new byte[0];
   private byte[] result = new byte[0];
 

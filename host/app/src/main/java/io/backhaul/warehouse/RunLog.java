@@ -8,7 +8,6 @@ import static io.backhaul.warehouse.Columns.VERSION;
 import static org.jooq.impl.DSL.inline;
 import static org.jooq.impl.DSL.noCondition;
 import static org.jooq.impl.DSL.select;
-import static org.jooq.impl.DSL.when;
 
 import io.backhaul.spi.destination.Operation;
 import io.backhaul.sync.OutcomeGroup;
@@ -34,11 +33,7 @@ public final class RunLog {
    * @param version names its values, for {@link Versions}
    */
   public record Entry(
-      long id,
-      Optional<String> key,
-      long version,
-      RunRows.Result result,
-      Optional<Instant> failedAt) {
+      long id, Optional<String> key, long version, RowResult result, Optional<Instant> failedAt) {
 
     /** Its place in its run. */
     public int position() {
@@ -67,12 +62,6 @@ public final class RunLog {
   /** Why rows were invalid. */
   public record Fault(Optional<String> reason, long rows, Optional<String> key) {}
 
-  private static final String SUCCEEDED = Records.word(RowStatus.SUCCEEDED);
-
-  /** Whether an outcome is a rejected or invalid row. */
-  static final Condition FAILED =
-      SYNC_OUTCOME.OUTCOME.in(Records.word(RowStatus.REJECTED), Debts.INVALID);
-
   private final Warehouse warehouse;
   private final RecordedRun run;
 
@@ -98,7 +87,7 @@ public final class RunLog {
     Condition status =
         filter
             .status()
-            .map(it -> status(o.ID, o.VERDICT, paidBefore).eq(Records.word(it)))
+            .map(it -> RowResult.statusOf(o.ID, o.VERDICT, paidBefore).eq(Records.word(it)))
             .orElse(noCondition());
     if (filter.failuresOnly()) {
       return warehouse
@@ -106,7 +95,7 @@ public final class RunLog {
           .fetch(
               columns(x.ID, x.PRIMARY_KEY, x.OPERATION, paidBefore)
                   .from(x.leftJoin(o).on(o.ID.eq(x.ID), o.ID.between(first, last)))
-                  .where(x.ID.between(first, last), FAILED)
+                  .where(x.ID.between(first, last), RowResult.FAILED)
                   .and(filter.status().map(Records::word).map(x.OUTCOME::eq).orElse(noCondition()))
                   .and(filter.key().map(x.PRIMARY_KEY::eq).orElse(noCondition()))
                   .and(filter.code().map(RunLog::hasCode).orElse(noCondition()))
@@ -194,19 +183,6 @@ public final class RunLog {
                     Optional.ofNullable(row.value3())));
   }
 
-  /** An operation's status, where sync_outcome is joined to it. */
-  static Field<String> status(Field<Long> id, Field<String> verdict, Field<Long> paidBefore) {
-    return when(SYNC_OUTCOME.OUTCOME.isNotNull(), SYNC_OUTCOME.OUTCOME)
-        .when(verdict.eq(Debts.SKIPPED), inline(Debts.SKIPPED))
-        .when(id.lt(paidBefore), inline(SUCCEEDED))
-        .otherwise(inline(Records.word(RowStatus.UNSENT)));
-  }
-
-  static Field<String> reason(Field<String> verdict) {
-    return when(verdict.eq(Debts.HELD), inline("This delete waits for approval."))
-        .otherwise(SYNC_OUTCOME.ERROR_REASON);
-  }
-
   /** The first id in a range that has this outcome, or else the range's end. */
   private long earliest(RowStatus outcome, long from, long end) {
     var x = SYNC_OUTCOME;
@@ -244,20 +220,21 @@ public final class RunLog {
     return code.isEmpty() ? SYNC_OUTCOME.ERROR_CODE.isNull() : SYNC_OUTCOME.ERROR_CODE.eq(code);
   }
 
-  private static SelectSelectStep<Record> columns(
+  private SelectSelectStep<Record> columns(
       Field<Long> id, Field<String> key, Field<Short> operation, Field<Long> paidBefore) {
     var o = SYNC_OPERATION;
     var x = SYNC_OUTCOME;
+    Field<String> status = RowResult.statusOf(id, o.VERDICT, paidBefore);
     return select(
         List.of(
             id,
             key,
             DSL.coalesce(o.VERSION, id),
             operation,
-            status(id, o.VERDICT, paidBefore),
+            status,
             x.ERROR_CODE,
             x.ERROR_ORIGIN,
-            reason(o.VERDICT),
+            RowResult.reasonOf(run.diff(), operation, o.VERDICT, status),
             x.FAILED_AT));
   }
 
@@ -266,7 +243,7 @@ public final class RunLog {
         row.get(0, Long.class),
         text(row, 1),
         row.get(2, Long.class),
-        new RunRows.Result(
+        new RowResult(
             Columns.constant(Operation.class, row.get(3, Short.class)),
             Records.constant(row.get(4, String.class), RowStatus.class),
             text(row, 5),

@@ -21,7 +21,6 @@ import static org.jooq.impl.DSL.inline;
 import static org.jooq.impl.DSL.notExists;
 import static org.jooq.impl.DSL.select;
 import static org.jooq.impl.DSL.selectOne;
-import static org.jooq.impl.DSL.when;
 
 import io.backhaul.spi.destination.Operation;
 import io.backhaul.spi.source.Row;
@@ -46,14 +45,7 @@ import org.jooq.impl.SQLDataType;
 /** A run's operations with the values that they had in that run, for sending and for exports. */
 public final class RunRows {
   /** An operation and what became of it. The key is empty for a row whose key was NULL. */
-  public record Logged(Optional<String> key, Result result) {}
-
-  public record Result(
-      Operation operation,
-      RowStatus status,
-      Optional<String> errorCode,
-      Optional<String> errorOrigin,
-      Optional<String> errorReason) {}
+  public record Logged(Optional<String> key, RowResult result) {}
 
   private static final Field<Long> ID = column("id", SQLDataType.BIGINT);
   private static final Field<String> VERDICT = column("verdict", SQLDataType.VARCHAR);
@@ -125,21 +117,15 @@ public final class RunRows {
         rows(tables.current, run.firstId(), end, DSL.noCondition(), false)
             .unionAll(rows(tables.history, run.firstId(), end, DSL.noCondition(), false))
             .asTable("r");
-    Field<String> status = RunLog.status(at(r, ID), at(r, VERDICT), inline(run.paidBefore()));
-    Condition withheld =
-        Columns.given(run.diff().matched())
-            .and(at(r, OPERATION).eq(DELETE))
-            .and(status.eq(Records.word(RowStatus.UNSENT)));
-    String why = "Not attempted. A row's old record is deleted only once its new one is confirmed.";
-    Field<String> reason =
-        coalesce(RunLog.reason(at(r, VERDICT)), when(withheld.and(x.ID.isNull()), inline(why)));
+    Field<String> status = RowResult.statusOf(at(r, ID), at(r, VERDICT), inline(run.paidBefore()));
+    Field<String> reason = RowResult.reasonOf(run.diff(), at(r, OPERATION), at(r, VERDICT), status);
     List<Field<?>> outcome =
         List.of(status.as(x.OUTCOME), x.ERROR_CODE, x.ERROR_ORIGIN, reason.as(x.ERROR_REASON));
 
     Table<?> logged =
         select(concat(List.of(r.fields()), outcome))
             .from(r.leftJoin(x).on(x.ID.eq(at(r, ID)), Columns.inRun(x.ID, run.number())))
-            .where(errorsOnly ? RunLog.FAILED : DSL.noCondition())
+            .where(errorsOnly ? RowResult.FAILED : DSL.noCondition())
             .asTable("logged");
     reader.read(
         logged,
@@ -150,7 +136,7 @@ public final class RunRows {
             consumer.accept(
                 new Logged(
                     text(row, 1),
-                    new Result(
+                    new RowResult(
                         OPERATIONS[(int) row.integer(2)],
                         Records.constant(row.text(3), RowStatus.class),
                         text(row, 4),

@@ -54,7 +54,7 @@ final class Views {
                     x.FAILED_AT)
                 .from(r.join(x).on(x.ID.ge(first), x.ID.lt(first.plus(Columns.firstId(1)))))
                 .where(r.CONNECTION_ID.eq(connection), r.IN_FAILURES.isTrue())
-                .and(RunLog.FAILED))
+                .and(RowResult.FAILED))
         .execute();
   }
 
