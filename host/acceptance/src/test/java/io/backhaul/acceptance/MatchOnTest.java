@@ -54,7 +54,9 @@ class MatchOnTest extends Scenario {
         new RunLog.Filter(Optional.of(RowStatus.UNSENT), Optional.empty(), Optional.empty(), 0);
     assertThat(rig.host().explanations().rows(run, unsent, 10))
         .singleElement()
-        .satisfies(row -> assertThat(row.errorReason().orElseThrow()).startsWith("Not attempted."));
+        .satisfies(
+            row ->
+                assertThat(row.result().errorReason().orElseThrow()).startsWith("Not attempted."));
 
     api.heal();
     run("resent=2 succeeded=2");

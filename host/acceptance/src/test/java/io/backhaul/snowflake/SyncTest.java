@@ -221,13 +221,13 @@ class SyncTest extends OnSnowflake {
 
     RowDetail row = rig.host().explanations().row(run, Optional.of(key), Optional.empty(), true);
 
-    assertThat(row.primaryKey()).contains(key);
+    assertThat(row.summary().primaryKey()).contains(key);
     assertThat(row.toString()).contains("\"PLAN\":\"bad\"", "\"PLAN\":\"fixed\"");
     assertThat(rig.host().explanations().history(ID, key, Optional.empty(), 10)).hasSize(2);
     for (var status : RowStatus.values()) {
       var filter = new RunLog.Filter(Optional.of(status), Optional.empty(), Optional.empty(), 0);
       assertThat(rig.host().explanations().rows(run, filter, 10))
-          .hasSize(status == row.status() ? 1 : 0);
+          .hasSize(status == row.summary().result().status() ? 1 : 0);
     }
   }
 

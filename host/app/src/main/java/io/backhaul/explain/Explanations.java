@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Looks into runs. A breakdown comes from the store alone; the rest asks the warehouse. */
@@ -53,7 +54,13 @@ public final class Explanations {
 
   public List<RowSummary> rows(Run run, RunLog.Filter filter, int most) {
     try (Warehouse session = open(run.connection())) {
-      Optional<RecordedRun> recorded = recorded(session, run, filter.failuresOnly());
+      Optional<RecordedRun> recorded =
+          recorded(
+              session,
+              run,
+              filter.failuresOnly()
+                  ? it -> failuresKept(runs.errors(run.id()))
+                  : RecordedRun::hasOperations);
       if (recorded.isEmpty()) {
         return List.of();
       }
@@ -71,7 +78,9 @@ public final class Explanations {
   public RowDetail row(Run run, Optional<String> key, Optional<Integer> position, boolean live) {
     Pipeline pipeline = definitions.pipeline(run.connection());
     try (Warehouse session = Warehouse.open(pipeline.source().warehouse())) {
-      RecordedRun recorded = recorded(session, run, true).orElseThrow(() -> noSuchRow(run));
+      ErrorGroup.All errors = runs.errors(run.id());
+      RecordedRun recorded =
+          recorded(session, run, it -> failuresKept(errors)).orElseThrow(() -> noSuchRow(run));
       RunLog log = new RunLog(session, recorded);
 
       RunLog.Entry entry =
@@ -100,15 +109,7 @@ public final class Explanations {
               ? sourceRow(session, pipeline, recorded, entry.key())
               : SourceRow.none("It was not asked for.");
       return new RowDetail(
-          row.position(),
-          row.primaryKey(),
-          row.operation(),
-          row.status(),
-          row.errorCode(),
-          row.errorOrigin(),
-          row.errorReason(),
-          row.failedAt(),
-          row.row(),
+          row,
           sent.stream().skip(Math.max(0, last)).findFirst(),
           sent.subList(0, Math.max(0, last)),
           batch,
@@ -116,7 +117,7 @@ public final class Explanations {
           new RowDetail.Notes(
               Optional.of("A run's values are kept for seven days.")
                   .filter(it -> row.row().isEmpty()),
-              exchangeNote(run, row, exchanges),
+              exchangeNote(run, errors, row, exchanges),
               source.note()));
     }
   }
@@ -144,11 +145,7 @@ public final class Explanations {
                 event.runId(),
                 event.startedAt(),
                 row.position(),
-                row.operation(),
-                row.status(),
-                row.errorCode(),
-                row.errorOrigin(),
-                row.errorReason(),
+                row.result(),
                 before.flatMap(old -> row.row().map(now -> KeyEvent.changes(old, now))),
                 row.row(),
                 Long.toString(event.entry().id())));
@@ -183,7 +180,8 @@ public final class Explanations {
     }
   }
 
-  private Optional<String> exchangeNote(Run run, RowSummary row, List<Exchange> exchanges) {
+  private Optional<String> exchangeNote(
+      Run run, ErrorGroup.All errors, RowSummary row, List<Exchange> exchanges) {
     if (!exchanges.isEmpty()) {
       Exchange last = exchanges.get(exchanges.size() - 1);
       boolean whole =
@@ -192,10 +190,11 @@ public final class Explanations {
       return Optional.of("The body was not kept: this run had used up its budget for bodies.")
           .filter(it -> !whole);
     }
-    boolean sent = row.status() == RowStatus.SUCCEEDED || row.errorCode().isPresent();
+    boolean sent =
+        row.result().status() == RowStatus.SUCCEEDED || row.result().errorCode().isPresent();
     if (!sent) {
       return Optional.of("No request carried this row.");
-    } else if (!runs.errors(run.id()).retained()) {
+    } else if (!errors.retained()) {
       return Optional.of(Withheld.settingOff().message());
     }
     return Optional.of(
@@ -205,12 +204,10 @@ public final class Explanations {
   }
 
   /** Empty if the run has no rows, as when it failed before its diff. */
-  private Optional<RecordedRun> recorded(Warehouse session, Run run, boolean failures) {
+  private static Optional<RecordedRun> recorded(
+      Warehouse session, Run run, Predicate<RecordedRun> kept) {
     Optional<RecordedRun> recorded = RecordedRun.find(session, run.id());
-    boolean failuresKept =
-        !withheld(runs.errors(run.id())).equals(Optional.of(Withheld.retentionPassed()));
-    boolean kept = recorded.filter(it -> failures ? failuresKept : it.hasOperations()).isPresent();
-    if (!kept && run.counts().operations() + run.counts().invalid() > 0) {
+    if (recorded.filter(kept).isEmpty() && run.counts().operations() + run.counts().invalid() > 0) {
       throw new RefusedException(
           RefusedException.Why.GONE,
           "The rows of run %s are past their retention, so only its counts remain."
@@ -219,7 +216,11 @@ public final class Explanations {
     return recorded;
   }
 
-  private Optional<Withheld> withheld(ErrorGroup.All errors) {
+  private static boolean failuresKept(ErrorGroup.All errors) {
+    return !withheld(errors).equals(Optional.of(Withheld.retentionPassed()));
+  }
+
+  private static Optional<Withheld> withheld(ErrorGroup.All errors) {
     if (!errors.retained()) {
       return Optional.of(Withheld.settingOff());
     }

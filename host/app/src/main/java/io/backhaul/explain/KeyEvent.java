@@ -1,7 +1,7 @@
 package io.backhaul.explain;
 
-import io.backhaul.spi.destination.Operation;
-import io.backhaul.sync.RowStatus;
+import io.backhaul.sync.Records.Inline;
+import io.backhaul.warehouse.RowResult;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
 import java.time.Instant;
@@ -21,11 +21,7 @@ public record KeyEvent(
     String runId,
     Instant startedAt,
     int position,
-    Operation operation,
-    RowStatus status,
-    Optional<String> errorCode,
-    Optional<String> errorOrigin,
-    Optional<String> errorReason,
+    @Inline RowResult result,
     Optional<List<FieldChange>> changes,
     Optional<JsonObject> row,
     String cursor) {

@@ -1,15 +1,14 @@
 package io.backhaul.explain;
 
-import io.backhaul.spi.destination.Operation;
 import io.backhaul.sync.Exchange;
-import io.backhaul.sync.RowStatus;
+import io.backhaul.sync.Records.Inline;
 import jakarta.json.JsonObject;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
 /**
- * All that is known of one operation. It starts as a {@link RowSummary} does.
+ * All that is known of one operation.
  *
  * @param exchange the last one that carried it, which is the one that decided its outcome
  * @param earlierExchanges the attempts and larger batches before that, oldest first
@@ -18,15 +17,7 @@ import java.util.Optional;
  * @param notes why any of these is missing
  */
 public record RowDetail(
-    int position,
-    Optional<String> primaryKey,
-    Operation operation,
-    RowStatus status,
-    Optional<String> errorCode,
-    Optional<String> errorOrigin,
-    Optional<String> errorReason,
-    Optional<Instant> failedAt,
-    Optional<JsonObject> row,
+    @Inline RowSummary summary,
     Optional<Sent> exchange,
     List<Sent> earlierExchanges,
     List<String> batch,

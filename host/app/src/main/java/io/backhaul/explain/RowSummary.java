@@ -1,7 +1,7 @@
 package io.backhaul.explain;
 
-import io.backhaul.spi.destination.Operation;
-import io.backhaul.sync.RowStatus;
+import io.backhaul.sync.Records.Inline;
+import io.backhaul.warehouse.RowResult;
 import io.backhaul.warehouse.RunLog;
 import jakarta.json.JsonObject;
 import java.time.Instant;
@@ -17,11 +17,7 @@ import java.util.Optional;
 public record RowSummary(
     int position,
     Optional<String> primaryKey,
-    Operation operation,
-    RowStatus status,
-    Optional<String> errorCode,
-    Optional<String> errorOrigin,
-    Optional<String> errorReason,
+    @Inline RowResult result,
     Optional<Instant> failedAt,
     Optional<JsonObject> row) {
 
@@ -29,11 +25,7 @@ public record RowSummary(
     return new RowSummary(
         entry.position(),
         entry.key(),
-        entry.result().operation(),
-        entry.result().status(),
-        entry.result().errorCode(),
-        entry.result().errorOrigin(),
-        entry.result().errorReason(),
+        entry.result(),
         entry.failedAt(),
         Optional.ofNullable(values.get(entry.version())));
   }

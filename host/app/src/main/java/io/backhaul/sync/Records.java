@@ -9,6 +9,10 @@ import jakarta.json.JsonObject;
 import jakarta.json.JsonObjectBuilder;
 import jakarta.json.JsonString;
 import jakarta.json.JsonValue;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
@@ -27,7 +31,12 @@ import java.util.Optional;
  * null. Stored records are part of the format: a new component must be an Optional.
  */
 public final class Records {
-  private record Part(String name, Type type, Method accessor) {}
+  /** Marks a component that is a record, whose own members stand in its place. */
+  @Retention(RetentionPolicy.RUNTIME)
+  @Target(ElementType.RECORD_COMPONENT)
+  public @interface Inline {}
+
+  private record Part(String name, Type type, Method accessor, boolean inline) {}
 
   private record Shape(Constructor<?> constructor, List<Part> parts) {}
 
@@ -60,7 +69,10 @@ public final class Records {
   /** The JSON names of a record's components, with their types. */
   public static Map<String, Type> types(Class<?> type) {
     Map<String, Type> types = new LinkedHashMap<>();
-    SHAPES.get(type).parts().forEach(part -> types.put(part.name(), part.type()));
+    for (Part part : SHAPES.get(type).parts()) {
+      types.putAll(
+          part.inline() ? types((Class<?>) part.type()) : Map.of(part.name(), part.type()));
+    }
     return types;
   }
 
@@ -86,7 +98,12 @@ public final class Records {
     } else if (value instanceof Record) {
       JsonObjectBuilder object = Json.object();
       for (Part part : SHAPES.get(value.getClass()).parts()) {
-        object.add(part.name(), toJson(reflect(() -> part.accessor().invoke(value))));
+        JsonValue member = toJson(reflect(() -> part.accessor().invoke(value)));
+        if (part.inline()) {
+          member.asJsonObject().forEach(object::add);
+        } else {
+          object.add(part.name(), member);
+        }
       }
       return object.build();
     }
@@ -113,7 +130,11 @@ public final class Records {
       JsonObject object = json.asJsonObject();
       Object[] values =
           shape.parts().stream()
-              .map(part -> fromJson(object.getOrDefault(part.name(), JsonValue.NULL), part.type()))
+              .map(
+                  part ->
+                      fromJson(
+                          part.inline() ? object : object.getOrDefault(part.name(), JsonValue.NULL),
+                          part.type()))
               .toArray();
       return reflect(() -> shape.constructor().newInstance(values));
     } else if (plain == int.class || plain == Integer.class) {
@@ -145,7 +166,8 @@ public final class Records {
     Method accessor = component.getAccessor();
     accessor.setAccessible(true);
     String name = component.getName().replaceAll("([A-Z])", "_$1").toLowerCase(Locale.ROOT);
-    return new Part(name, component.getGenericType(), accessor);
+    return new Part(
+        name, component.getGenericType(), accessor, component.isAnnotationPresent(Inline.class));
   }
 
   private interface Reflection<T> {
