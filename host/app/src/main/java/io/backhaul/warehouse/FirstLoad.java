@@ -5,6 +5,7 @@ import static io.backhaul.warehouse.Columns.IDENTITY;
 import static io.backhaul.warehouse.Columns.KEY;
 import static io.backhaul.warehouse.Columns.OPERATION;
 import static io.backhaul.warehouse.Columns.VERSION;
+import static io.backhaul.warehouse.Columns.at;
 import static io.backhaul.warehouse.Columns.code;
 import static io.backhaul.warehouse.Columns.none;
 import static io.backhaul.warehouse.StateTables.all;
@@ -87,18 +88,22 @@ record FirstLoad(Warehouse warehouse, Binding binding, ModelRows model, boolean 
    */
   static SelectJoinStep<Record> operations(Warehouse warehouse, RecordedRun run) {
     var o = SYNC_OPERATION;
+    Table<?> v = run.tables(warehouse).current.as("v");
+    List<Field<?>> rest =
+        List.of(at(v, IDENTITY), none(o.VERSION).as(o.VERSION), none(o.TROUBLE).as(o.TROUBLE));
+    return select(concat(operation(run, v), rest)).from(v);
+  }
+
+  /** The operation that each of a first load's versions in this aliased table stands for. */
+  static List<Field<?>> operation(RecordedRun run, Table<?> versions) {
+    var o = SYNC_OPERATION;
     Field<String> verdict = run.diff().skipped() > 0 ? inline(Debts.SKIPPED) : none(o.VERDICT);
-    return select(
-            List.of(
-                VERSION.as(o.ID),
-                OPERATION.as(o.OPERATION),
-                code(Presence.ABSENT).as(o.PRESENCE),
-                KEY.as(o.PRIMARY_KEY),
-                IDENTITY.as(o.IDENTITY),
-                none(o.VERSION).as(o.VERSION),
-                verdict.as(o.VERDICT),
-                none(o.TROUBLE).as(o.TROUBLE)))
-        .from(run.tables(warehouse).current);
+    return List.of(
+        at(versions, VERSION).as(o.ID),
+        at(versions, KEY),
+        at(versions, OPERATION),
+        code(Presence.ABSENT).as(o.PRESENCE),
+        verdict.as(o.VERDICT));
   }
 
   private SelectJoinStep<Record> versions(long firstId) {

@@ -90,10 +90,11 @@ public final class Ledger {
         () -> {
           var o = SYNC_OPERATION;
           if (!warehouse.exists(o, o.ID.eq(run.firstId()))) {
+            var operations = FirstLoad.operations(warehouse, run);
             warehouse
                 .sql()
-                .insertInto(o, o.fields())
-                .select(FirstLoad.operations(warehouse, run))
+                .insertInto(o, o.fields(operations.fields()))
+                .select(operations)
                 .execute();
             warehouse.analyze(o, run.diff().added());
           }

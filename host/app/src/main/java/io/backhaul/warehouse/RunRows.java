@@ -156,17 +156,10 @@ public final class RunRows {
                 List.of(VERSION, IDENTITY),
                 run.state().layout().payloadSlots().stream().map(Layout.Slot::field).toList()));
     if (run.diff().loaded()) {
-      Field<String> verdict = run.diff().skipped() > 0 ? inline(Debts.SKIPPED) : none(VERDICT);
-      List<Field<?>> own =
-          List.of(
-              at(v, VERSION).as(ID),
-              at(v, KEY),
-              at(v, OPERATION),
-              code(Presence.ABSENT).as(PRESENCE),
-              code(Trouble.NONE).as(TROUBLE),
-              verdict.as(VERDICT),
-              none(ENTRIES).as(ENTRIES));
-      return select(concat(own, values)).from(v).where(at(v, VERSION).between(from, to - 1));
+      List<Field<?>> past = List.of(code(Trouble.NONE).as(TROUBLE), none(ENTRIES).as(ENTRIES));
+      return select(concat(FirstLoad.operation(run, v), past, values))
+          .from(v)
+          .where(at(v, VERSION).between(from, to - 1));
     }
     var o = ALIAS;
     Table<?> operations = traced ? lineages.operations(from, to - 1).asTable(o.getName()) : o;
