@@ -8,16 +8,10 @@ import static io.backhaul.sql.warehouse.Tables.SYNC_STATE;
 import io.backhaul.definition.ConnectionDefinition.Retention;
 import io.backhaul.definition.Pipeline;
 import io.backhaul.spi.source.Trait;
-import io.backhaul.sync.Failure;
 import io.backhaul.sync.OutcomeGroup;
-import io.backhaul.sync.Records;
-import io.backhaul.sync.Remembered;
-import io.backhaul.sync.RowStatus;
 import io.backhaul.sync.Scope;
 import io.backhaul.sync.Stop;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
@@ -39,11 +33,6 @@ public final class Ledger {
 
   /** The changes that a run has counted and the destination has not confirmed. */
   public record Owed(long upserts, long deletes) {}
-
-  private record Memory(Map<String, String> facts) {}
-
-  private static final int LOAD_ROWS = 20_000;
-  private static final int LOAD_CHARACTERS = 8 << 20;
 
   private final Warehouse warehouse;
   private final Fence fence;
@@ -117,7 +106,7 @@ public final class Ledger {
 
   /** Pays the debts that these outcomes confirm, and records the failures. */
   public void fold(RecordedRun run, Journaled journal) {
-    fence.transaction(warehouse, () -> write(run, journal));
+    fence.transaction(warehouse, () -> new Fold(warehouse, run).write(journal));
   }
 
   /**
@@ -134,7 +123,7 @@ public final class Ledger {
     fence.transaction(
         warehouse,
         () -> {
-          write(run, journal);
+          new Fold(warehouse, run).write(journal);
           if (broken) {
             warehouse
                 .sql()
@@ -148,14 +137,7 @@ public final class Ledger {
   }
 
   public Map<String, String> memory() {
-    String json =
-        warehouse
-            .sql()
-            .fetchValue(
-                DSL.select(DSL.max(SYNC_STATE.MEMORY))
-                    .from(SYNC_STATE)
-                    .where(SYNC_STATE.CONNECTION_ID.eq(fence.connection())));
-    return json == null ? Map.of() : Records.read(json, Memory.class).facts();
+    return Fold.memory(warehouse, fence.connection());
   }
 
   public Owed owed() {
@@ -191,87 +173,6 @@ public final class Ledger {
   public void retire() {
     reset();
     new Pruning(warehouse, fence, Optional.empty()).retire();
-  }
-
-  private int write(RecordedRun run, Journaled journal) {
-    int folded = warehouse.sql().fetchValue(SYNC_RUN.FOLDED, SYNC_RUN.RUN_NO.eq(run.number()));
-    if (journal.groups() <= folded) {
-      return 0;
-    }
-    List<Object[]> rows = new ArrayList<>();
-    long written = 0;
-    long characters = 0;
-    Remembered remembered = Remembered.NOTHING;
-    Lineages.Receipts receipts = new Lineages(warehouse, run).new Receipts();
-    for (int index = folded; index < journal.groups(); index++) {
-      OutcomeGroup group = journal.group().apply(index);
-      group.failures().forEach(it -> it.rows().forEach(row -> rows.add(failed(run, it, row))));
-      characters += group.failures().stream().mapToLong(Ledger::characters).sum();
-      remembered = group.remembered().map(remembered::then).orElse(remembered);
-      group.receipts().ifPresent(receipts::add);
-      for (OutcomeGroup.Span span : group.delivered()) {
-        for (int at = Math.max(span.from(), journal.settledBefore()); at < span.to(); at++) {
-          rows.add(succeeded(run, at));
-        }
-      }
-      if (rows.size() >= LOAD_ROWS || characters >= LOAD_CHARACTERS) {
-        written += load(rows);
-        characters = 0;
-      }
-    }
-    warehouse.analyze(SYNC_OUTCOME, written + load(rows));
-    receipts.settle();
-    if (!remembered.facts().isEmpty()) {
-      warehouse
-          .sql()
-          .update(SYNC_STATE)
-          .set(SYNC_STATE.MEMORY, Records.write(new Memory(remembered.appliedTo(memory()))))
-          .where(SYNC_STATE.CONNECTION_ID.eq(fence.connection()))
-          .execute();
-    }
-    return warehouse
-        .sql()
-        .update(SYNC_RUN)
-        .set(SYNC_RUN.FOLDED, journal.groups())
-        .set(SYNC_RUN.PAID_BEFORE, run.firstId() + journal.settledBefore())
-        .where(SYNC_RUN.RUN_NO.eq(run.number()))
-        .execute();
-  }
-
-  private int load(List<Object[]> rows) {
-    int count = rows.size();
-    if (count > 0) {
-      warehouse.load(SYNC_OUTCOME, List.of(SYNC_OUTCOME.fields()), rows);
-      rows.clear();
-    }
-    return count;
-  }
-
-  private static long characters(Failure failure) {
-    int reason = failure.reason().map(String::length).orElse(0);
-    return failure.rows().stream().mapToLong(row -> reason + row.key().length()).sum();
-  }
-
-  private static Object[] failed(RecordedRun run, Failure failure, Failure.Row row) {
-    return new Object[] {
-      run.firstId() + row.position(),
-      Columns.number(row.operation()),
-      row.key(),
-      Records.word(failure.status()),
-      failure.landed(),
-      failure.judged(),
-      failure.code().orElse(null),
-      failure.origin().map(Records::word).orElse(null),
-      failure.reason().orElse(null),
-      failure.at()
-    };
-  }
-
-  private static Object[] succeeded(RecordedRun run, int position) {
-    String outcome = Records.word(RowStatus.SUCCEEDED);
-    return new Object[] {
-      run.firstId() + position, null, null, outcome, true, false, null, null, null, null
-    };
   }
 
   private <T> int set(RecordedRun run, Field<T> column, Field<T> value) {
