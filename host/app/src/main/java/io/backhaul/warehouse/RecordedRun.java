@@ -6,8 +6,6 @@ import static io.backhaul.sql.warehouse.Tables.SYNC_STATE;
 import io.backhaul.definition.Pipeline;
 import io.backhaul.sql.warehouse.tables.records.SyncRunRecord;
 import io.backhaul.sync.Records;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Optional;
 import org.jooq.Condition;
 import org.jooq.impl.DSL;
@@ -86,10 +84,8 @@ public record RecordedRun(
 
   /** Whether neither the connection nor the destination's identity has changed since the diff. */
   public boolean fits(Pipeline pipeline) {
-    Map<String, String> destination = new HashMap<>(state.identity());
-    destination.remove(Binding.KEY_LABEL);
     return state.definition().equals(pipeline.connection().digest())
-        && destination.equals(Binding.destination(pipeline));
+        && Identity.sameDestination(state.identity(), pipeline);
   }
 
   /** How many of its first operations have an outcome in the warehouse. */

@@ -48,7 +48,7 @@ public record State(
   }
 
   boolean tracked() {
-    return identity.containsKey(Binding.TRACKED_LABEL);
+    return Identity.tracked(identity);
   }
 
   boolean needsReclaiming() {
