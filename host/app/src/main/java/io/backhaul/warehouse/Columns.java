@@ -7,6 +7,9 @@ import io.backhaul.spi.destination.Operation;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
 import java.util.Locale;
 import org.jooq.Condition;
 import org.jooq.DataType;
@@ -16,7 +19,7 @@ import org.jooq.Table;
 import org.jooq.impl.DSL;
 import org.jooq.impl.SQLDataType;
 
-/** The fixed columns of a connection's own tables, and the codes that they hold. */
+/** The fixed columns of a connection's own tables, their codes, and terms built from columns. */
 final class Columns {
   /** The id of the operation that wrote a row version: its run's number * 2^32 + its position. */
   static final Field<Long> VERSION = column("version", SQLDataType.BIGINT);
@@ -97,6 +100,25 @@ final class Columns {
     return DSL.field(name(table.getName(), column.getName()), column.getDataType());
   }
 
+  /** These columns of an aliased table. */
+  static List<Field<?>> all(Table<?> table, List<? extends Field<?>> columns) {
+    return columns.stream().<Field<?>>map(column -> at(table, column)).toList();
+  }
+
+  @SafeVarargs
+  static List<Field<?>> concat(List<? extends Field<?>>... parts) {
+    List<Field<?>> all = new ArrayList<>();
+    for (List<? extends Field<?>> part : parts) {
+      all.addAll(part);
+    }
+    return all;
+  }
+
+  /** Fills in one of the dialect's templates. */
+  static Field<Object> template(String template, Collection<? extends Field<?>> arguments) {
+    return DSL.field("(" + template + ")", arguments.toArray(Field<?>[]::new));
+  }
+
   static <T> Field<T> none(Field<T> column) {
     return DSL.castNull(column.getDataType());
   }
@@ -120,10 +142,6 @@ final class Columns {
 
   static long firstId(int runNo) {
     return (long) runNo << 32;
-  }
-
-  static int runOf(long id) {
-    return (int) (id >> 32);
   }
 
   static Condition inRun(Field<Long> id, int runNo) {

@@ -4,13 +4,13 @@ import static io.backhaul.warehouse.Columns.CAUSE;
 import static io.backhaul.warehouse.Columns.IDENTITY;
 import static io.backhaul.warehouse.Columns.KEY;
 import static io.backhaul.warehouse.Columns.VERSION;
+import static io.backhaul.warehouse.Columns.all;
 import static io.backhaul.warehouse.Columns.at;
 import static io.backhaul.warehouse.Columns.code;
 import static io.backhaul.warehouse.Columns.column;
+import static io.backhaul.warehouse.Columns.concat;
 import static io.backhaul.warehouse.Columns.none;
-import static io.backhaul.warehouse.StateTables.all;
-import static io.backhaul.warehouse.StateTables.concat;
-import static io.backhaul.warehouse.Warehouse.template;
+import static io.backhaul.warehouse.Columns.template;
 import static org.jooq.impl.DSL.count;
 import static org.jooq.impl.DSL.countDistinct;
 import static org.jooq.impl.DSL.notExists;
@@ -79,7 +79,7 @@ final class Comparison {
     boolean comparable =
         last.filter(run -> run.state().layout().sendsTheSameAs(binding.layout)).isPresent();
 
-    Warehouse.Scratch arrivals = warehouse.scratch("arrived", arrivals(comparable, partial));
+    Scratch.Filled arrivals = warehouse.scratch().fill("arrived", arrivals(comparable, partial));
     arrived = arrivals.table();
     var tally =
         warehouse
@@ -99,7 +99,7 @@ final class Comparison {
     long stillThere = model.count - arrivals.rows() + changed + tally.value4();
     boolean someLeft =
         !partial && last.filter(it -> it.state().liveRows() != stillThere).isPresent();
-    Warehouse.Scratch endings = warehouse.scratch("ended", endings(someLeft, partial));
+    Scratch.Filled endings = warehouse.scratch().fill("ended", endings(someLeft, partial));
     ended = endings.table();
     endedCount = endings.rows();
   }

@@ -56,10 +56,11 @@ public record DryRun(Diff diff, List<List<OwedRow>> samples) {
     String keyText = warehouse.dialect().keyText(keys.stream().map(Layout.Slot::type).toList());
     List<Field<?>> columns = new ArrayList<>(List.of(Columns.KEY, Columns.VERSION));
     List<Field<?>> values =
-        new ArrayList<>(List.of(Warehouse.template(keyText, parts), DSL.inline(0L)));
+        new ArrayList<>(List.of(Columns.template(keyText, parts), DSL.inline(0L)));
     slots.keySet().forEach(slot -> columns.add(slot.field()));
     values.addAll(slots.values());
     return warehouse
+        .scratch()
         .stage(
             columns,
             DSL.select(values)
@@ -74,7 +75,8 @@ public record DryRun(Diff diff, List<List<OwedRow>> samples) {
     StateSchema.ready(warehouse);
     warehouse.beginDefining();
     StateSchema.create(warehouse);
-    warehouse.count(DSL.selectOne().from(warehouse.scratch("probe", DSL.selectOne()).table()));
+    warehouse.count(
+        DSL.selectOne().from(warehouse.scratch().fill("probe", DSL.selectOne()).table()));
     warehouse.rollback();
   }
 

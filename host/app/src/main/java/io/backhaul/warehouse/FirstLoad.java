@@ -5,11 +5,11 @@ import static io.backhaul.warehouse.Columns.IDENTITY;
 import static io.backhaul.warehouse.Columns.KEY;
 import static io.backhaul.warehouse.Columns.OPERATION;
 import static io.backhaul.warehouse.Columns.VERSION;
+import static io.backhaul.warehouse.Columns.all;
 import static io.backhaul.warehouse.Columns.at;
 import static io.backhaul.warehouse.Columns.code;
+import static io.backhaul.warehouse.Columns.concat;
 import static io.backhaul.warehouse.Columns.none;
-import static io.backhaul.warehouse.StateTables.all;
-import static io.backhaul.warehouse.StateTables.concat;
 import static org.jooq.impl.DSL.inline;
 import static org.jooq.impl.DSL.select;
 

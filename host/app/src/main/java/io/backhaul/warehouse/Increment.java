@@ -12,16 +12,16 @@ import static io.backhaul.warehouse.Columns.RECORD;
 import static io.backhaul.warehouse.Columns.STANDING;
 import static io.backhaul.warehouse.Columns.TROUBLE;
 import static io.backhaul.warehouse.Columns.VERSION;
+import static io.backhaul.warehouse.Columns.all;
 import static io.backhaul.warehouse.Columns.at;
 import static io.backhaul.warehouse.Columns.code;
 import static io.backhaul.warehouse.Columns.column;
+import static io.backhaul.warehouse.Columns.concat;
 import static io.backhaul.warehouse.Columns.none;
 import static io.backhaul.warehouse.Comparison.ARRIVAL;
 import static io.backhaul.warehouse.Comparison.FAULT;
 import static io.backhaul.warehouse.Debts.ACTION;
 import static io.backhaul.warehouse.StateTables.VERSION_COLUMNS;
-import static io.backhaul.warehouse.StateTables.all;
-import static io.backhaul.warehouse.StateTables.concat;
 import static org.jooq.impl.DSL.coalesce;
 import static org.jooq.impl.DSL.inline;
 import static org.jooq.impl.DSL.rowNumber;
@@ -164,7 +164,8 @@ record Increment(
       order.add(2, PRESENCE);
     }
     return warehouse
-        .scratch(
+        .scratch()
+        .fill(
             "numbered",
             select(rowNumber().over().orderBy(order).as(PLACE), DSL.asterisk())
                 .from(decisions)

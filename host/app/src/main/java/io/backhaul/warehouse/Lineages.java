@@ -10,7 +10,7 @@ import static io.backhaul.warehouse.Columns.VERSION;
 import static io.backhaul.warehouse.Columns.at;
 import static io.backhaul.warehouse.Columns.code;
 import static io.backhaul.warehouse.Columns.column;
-import static io.backhaul.warehouse.StateTables.concat;
+import static io.backhaul.warehouse.Columns.concat;
 import static org.jooq.impl.DSL.inline;
 import static org.jooq.impl.DSL.select;
 import static org.jooq.impl.DSL.when;
@@ -90,8 +90,8 @@ final class Lineages {
                     .and(at(owed, OPERATION).eq(DELETE))
                     .and(at(owed, PRESENCE).ne(code(Presence.ABSENT))))
             .asTable("each");
-    List<Field<?>> operation = StateTables.all(each, List.of(o.fields()));
-    Field<?> entries = Warehouse.template(warehouse.dialect().joined(), List.of(ENTRIES));
+    List<Field<?>> operation = Columns.all(each, List.of(o.fields()));
+    Field<?> entries = Columns.template(warehouse.dialect().joined(), List.of(ENTRIES));
     return select(concat(operation, List.of(entries.as(ENTRIES)))).from(each).groupBy(operation);
   }
 
@@ -178,8 +178,7 @@ final class Lineages {
 
   private Field<String> entry(Field<String> kind, Field<String> value) {
     String text = warehouse.dialect().textType();
-    return Warehouse.template(
-            warehouse.dialect().keyText(List.of(text, text)), List.of(kind, value))
+    return Columns.template(warehouse.dialect().keyText(List.of(text, text)), List.of(kind, value))
         .coerce(ENTRIES);
   }
 

@@ -2,7 +2,7 @@ package io.backhaul.warehouse;
 
 import static io.backhaul.warehouse.Columns.KEY;
 import static io.backhaul.warehouse.Columns.VERSION;
-import static io.backhaul.warehouse.Warehouse.template;
+import static io.backhaul.warehouse.Columns.template;
 import static org.jooq.impl.DSL.select;
 
 import io.backhaul.spi.Json;
@@ -121,8 +121,9 @@ public record LiveRows(Relation relation, List<JsonObject> rows) {
     Layout layout = new Layout(List.of(), fields, List.of(), fields.size(), Optional.empty());
     Table<?> copy =
         warehouse
+            .scratch()
             .stage(
-                StateTables.concat(List.of(VERSION), layout.slotFields()),
+                Columns.concat(List.of(VERSION), layout.slotFields()),
                 select(values).from(ModelRows.from(relation)).where(which).limit(most))
             .table();
     List<JsonObject> rows = new ArrayList<>();

@@ -5,7 +5,7 @@ import static io.backhaul.warehouse.Columns.KEY;
 import static io.backhaul.warehouse.Columns.at;
 import static io.backhaul.warehouse.Columns.column;
 import static io.backhaul.warehouse.Columns.instant;
-import static io.backhaul.warehouse.Warehouse.template;
+import static io.backhaul.warehouse.Columns.template;
 import static org.jooq.impl.DSL.concat;
 import static org.jooq.impl.DSL.count;
 import static org.jooq.impl.DSL.inline;
@@ -60,7 +60,7 @@ final class ModelRows {
       List<Field<?>> columns = new ArrayList<>(binding.sources.size());
       binding.sources.keySet().forEach(slot -> columns.add(slot.field()));
       binding.cursor.ifPresent(it -> columns.add(column(CURSOR, Layout.dataType(it.storedType()))));
-      Warehouse.Scratch copy = warehouse.stage(columns, model);
+      Scratch.Filled copy = warehouse.scratch().stage(columns, model);
       count = copy.rows();
       rows = copy.table().as("m");
     }
@@ -211,7 +211,8 @@ final class ModelRows {
     }
     Table<?> copies =
         warehouse
-            .scratch(
+            .scratch()
+            .fill(
                 "repeated_" + label.getName(),
                 select(text.as(label), count().as(COPIES))
                     .from(rows)

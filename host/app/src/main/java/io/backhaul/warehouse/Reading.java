@@ -70,7 +70,7 @@ final class Reading {
     Optional<RecordedRun> approved = approves.flatMap(id -> RecordedRun.byId(warehouse, id));
     Facts facts = new Facts(warehouse, comparison, rules, last, approved);
     Table<?> decisions =
-        warehouse.scratch("decisions", new Debts(rules, comparison).decide(facts)).table();
+        warehouse.scratch().fill("decisions", new Debts(rules, comparison).decide(facts)).table();
     Tally tally = new Tally(warehouse, binding, rules, before, comparison, model.count, decisions);
     changes = new Increment(warehouse, binding, last, comparison, decisions, tally);
   }

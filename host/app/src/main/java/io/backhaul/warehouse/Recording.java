@@ -46,7 +46,7 @@ final class Recording {
           // Otherwise the snapshot waits for the run to close, and scratch for the session to.
           if (!ddlCommits) {
             run.filter(RecordedRun::hasSnapshot).ifPresent(views::createSnapshot);
-            warehouse.dropScratch();
+            warehouse.scratch().drop();
           }
           return run;
         };

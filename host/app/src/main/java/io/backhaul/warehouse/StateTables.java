@@ -11,6 +11,7 @@ import static io.backhaul.warehouse.Columns.RECORD;
 import static io.backhaul.warehouse.Columns.STANDING;
 import static io.backhaul.warehouse.Columns.TROUBLE;
 import static io.backhaul.warehouse.Columns.VERSION;
+import static io.backhaul.warehouse.Columns.concat;
 import static org.jooq.impl.DSL.falseCondition;
 import static org.jooq.impl.DSL.select;
 
@@ -121,19 +122,5 @@ final class StateTables {
         .createTable(table)
         .as(select(typed).from(SYNC_OPERATION).where(falseCondition()))
         .execute();
-  }
-
-  @SafeVarargs
-  static List<Field<?>> concat(List<? extends Field<?>>... parts) {
-    List<Field<?>> all = new ArrayList<>();
-    for (List<? extends Field<?>> part : parts) {
-      all.addAll(part);
-    }
-    return all;
-  }
-
-  /** These columns of an aliased table. */
-  static List<Field<?>> all(Table<?> table, List<? extends Field<?>> columns) {
-    return columns.stream().<Field<?>>map(column -> Columns.at(table, column)).toList();
   }
 }

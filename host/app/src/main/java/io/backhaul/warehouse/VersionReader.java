@@ -2,7 +2,7 @@ package io.backhaul.warehouse;
 
 import static io.backhaul.warehouse.Columns.VERSION;
 import static io.backhaul.warehouse.Columns.at;
-import static io.backhaul.warehouse.Warehouse.template;
+import static io.backhaul.warehouse.Columns.template;
 import static org.jooq.impl.DSL.inline;
 import static org.jooq.impl.DSL.select;
 

@@ -28,7 +28,7 @@ public final class Versions {
     List<Long> versions = entries.stream().map(RunLog.Entry::version).toList();
     List<String> keys = entries.stream().flatMap(entry -> entry.key().stream()).toList();
     List<Field<?>> columns =
-        StateTables.concat(
+        Columns.concat(
             List.of(VERSION), layout.payloadSlots().stream().map(Layout.Slot::field).toList());
     Table<?> rows =
         select(columns)

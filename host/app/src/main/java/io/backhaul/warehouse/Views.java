@@ -13,10 +13,14 @@ import static org.jooq.impl.DSL.inline;
 import static org.jooq.impl.DSL.select;
 import static org.jooq.impl.DSL.when;
 
+import io.backhaul.spi.SyncException;
 import io.backhaul.spi.destination.Operation;
+import io.backhaul.spi.source.Trait;
 import io.backhaul.warehouse.Columns.Cause;
 import io.backhaul.warehouse.Layout.Slot;
 import io.backhaul.warehouse.Layout.Stored;
+import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jooq.Condition;
@@ -28,6 +32,8 @@ import org.jooq.impl.DSL;
 
 /** The views that users query for one connection. They cost no space of their own. */
 final class Views {
+  private static final String HAS_DEPENDENTS = "2BP01";
+
   private final Warehouse warehouse;
   private final String connection;
 
@@ -59,7 +65,7 @@ final class Views {
   }
 
   void dropFailures() {
-    warehouse.dropUnlessUsed(failures());
+    dropUnlessUsed(failures());
   }
 
   /** The versions that were current after the run, and in mirror mode those that left in it. */
@@ -87,7 +93,27 @@ final class Views {
 
   /** Returns false if it has to stay. */
   boolean dropSnapshot(String runId) {
-    return warehouse.dropUnlessUsed(snapshot(runId));
+    return dropUnlessUsed(snapshot(runId));
+  }
+
+  /** After {@link Warehouse#beginDefining}, drops a view unless a user's view keeps it in use. */
+  private boolean dropUnlessUsed(Name view) {
+    if (warehouse.has(Trait.COMMITTING_DDL)) {
+      warehouse.sql().dropViewIfExists(view).execute();
+      return true;
+    }
+    Savepoint before = warehouse.call(() -> warehouse.session().jdbc().setSavepoint());
+    try {
+      warehouse.sql().dropViewIfExists(view).execute();
+      return true;
+    } catch (SyncException e) {
+      if (!(e.getCause() instanceof SQLException cause
+          && HAS_DEPENDENTS.equals(cause.getSQLState()))) {
+        throw e;
+      }
+      warehouse.run(() -> warehouse.session().jdbc().rollback(before));
+      return false;
+    }
   }
 
   private SelectSelectStep<Record> columns(RecordedRun run, Field<String> operation) {

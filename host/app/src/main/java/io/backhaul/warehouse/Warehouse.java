@@ -3,7 +3,6 @@ package io.backhaul.warehouse;
 import static io.backhaul.sql.warehouse.Tables.SYNC_RUN;
 import static java.util.Objects.requireNonNull;
 
-import io.backhaul.spi.SyncException;
 import io.backhaul.spi.source.Dialect;
 import io.backhaul.spi.source.Lease;
 import io.backhaul.spi.source.Listed;
@@ -12,9 +11,7 @@ import io.backhaul.spi.source.Source;
 import io.backhaul.spi.source.Trait;
 import io.backhaul.sync.Stop;
 import java.sql.SQLException;
-import java.sql.Savepoint;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -49,14 +46,12 @@ public final class Warehouse implements AutoCloseable {
     void run() throws SQLException;
   }
 
-  private static final String HAS_DEPENDENTS = "2BP01";
-
   private final Source source;
   private final Session session;
   private final Dialect dialect;
   private final Set<Trait> traits;
   private final DSLContext sql;
-  private final List<Table<?>> scratch = new ArrayList<>();
+  private final Scratch scratch = new Scratch(this);
   private final List<Runnable> afterCommit = new ArrayList<>();
   private Stop stop = new Stop();
 
@@ -152,6 +147,10 @@ public final class Warehouse implements AutoCloseable {
     return sql;
   }
 
+  Scratch scratch() {
+    return scratch;
+  }
+
   <T> T call(Call<T> call) {
     return explained(source, call);
   }
@@ -191,35 +190,15 @@ public final class Warehouse implements AutoCloseable {
     }
   }
 
-  /** After {@link #beginDefining}, drops a view. Returns false if a user's view keeps it in use. */
-  boolean dropUnlessUsed(Name view) {
-    if (has(Trait.COMMITTING_DDL)) {
-      sql.dropViewIfExists(view).execute();
-      return true;
-    }
-    Savepoint before = call(() -> session.jdbc().setSavepoint());
-    try {
-      sql.dropViewIfExists(view).execute();
-      return true;
-    } catch (SyncException e) {
-      if (!(e.getCause() instanceof SQLException cause
-          && HAS_DEPENDENTS.equals(cause.getSQLState()))) {
-        throw e;
-      }
-      run(() -> session.jdbc().rollback(before));
-      return false;
-    }
-  }
-
   /** Undoes work that wrote only temporary tables. */
   void rollback() {
     if (has(Trait.COMMITTING_DDL)) {
-      dropScratch();
+      scratch.drop();
       return;
     }
     run(() -> session.jdbc().rollback());
     run(() -> session.jdbc().setAutoCommit(true));
-    scratch.clear();
+    scratch.forget();
   }
 
   /** One of the host's own names, as the warehouse has it. */
@@ -231,40 +210,6 @@ public final class Warehouse implements AutoCloseable {
   Name name(String object) {
     return DSL.name(source.stateSchema(), object);
   }
-
-  /** Names a temporary table that {@link #dropScratch} will drop. */
-  private Table<?> scratch(String name) {
-    String own = "backhaul_" + name;
-    Table<?> table = DSL.table(has(Trait.COMMITTING_DDL) ? name(own) : DSL.name(own));
-    scratch.add(table);
-    return table;
-  }
-
-  Scratch scratch(String name, Select<?> rows) {
-    Table<?> table = scratch(name);
-    int written = sql.createTemporaryTable(table).as(rows).execute();
-    long count = has(Trait.COMMITTING_DDL) ? count(DSL.selectOne().from(table)) : written;
-    analyze(table, count);
-    return new Scratch(table, count);
-  }
-
-  /** Runs a query that holds the user's SQL, and so must not be able to write, into a table. */
-  Scratch stage(List<Field<?>> columns, Select<?> rows) {
-    Table<?> table = scratch("model");
-    sql.createTemporaryTable(table).columns(columns).execute();
-    long count = call(() -> session.stage(sql.renderInlined(DSL.insertInto(table).select(rows))));
-    analyze(table, count);
-    return new Scratch(table, count);
-  }
-
-  /** Frees their space, since a session may last as long as a slow delivery. */
-  void dropScratch() {
-    scratch.forEach(table -> sql.dropTable(table).execute());
-    scratch.clear();
-  }
-
-  /** A temporary table, and how many rows it has. */
-  record Scratch(Table<?> table, long rows) {}
 
   /** Tells the planner of rows just written, if they are enough for a bad plan to matter. */
   void analyze(Table<?> table, long written) {
@@ -293,11 +238,6 @@ public final class Warehouse implements AutoCloseable {
   /** Numbers rows from 1 in the order in which they lie, or by the key where they have none. */
   Field<Integer> rowNumber(Field<String> key) {
     return has(Trait.COLUMNAR) ? DSL.rowNumber().over().orderBy(key) : DSL.rowNumber().over();
-  }
-
-  /** Fills in one of the dialect's templates. */
-  static Field<Object> template(String template, Collection<? extends Field<?>> arguments) {
-    return DSL.field("(" + template + ")", arguments.toArray(Field<?>[]::new));
   }
 
   private void explain(ExecuteContext statement) {
