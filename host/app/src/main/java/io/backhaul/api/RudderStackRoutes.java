@@ -156,9 +156,9 @@ final class RudderStackRoutes {
             .add(
                 "metrics",
                 total(counts.queried())
-                    .add("changed", total(counts.operations() + counts.invalid()))
+                    .add("changed", total(counts.logged()))
                     .add("succeeded", total(counts.succeeded()))
-                    .add("failed", total(counts.rejected() + counts.invalid())));
+                    .add("failed", total(counts.failed())));
     if (verdict == Verdict.FAILED) {
       sync.add("error", reason(RunRoutes.shown(call, run)));
     }
@@ -177,7 +177,7 @@ final class RudderStackRoutes {
               .formatted(run.held(), run.id());
       case COMPLETED_WITH_ERRORS ->
           "More rows failed than 'max_rejected' allows: %d. 'backhaul export %s --errors' lists them."
-              .formatted(run.counts().rejected() + run.counts().invalid(), run.id());
+              .formatted(run.counts().failed(), run.id());
       default -> run.error().orElse("The run failed.");
     };
   }

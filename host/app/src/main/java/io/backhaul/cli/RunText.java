@@ -25,7 +25,7 @@ final class RunText {
           "  'backhaul export %1$s' lists the held deletes, and 'backhaul approve %1$s' sends them.%n",
           run.id());
     }
-    if (run.counts().rejected() + run.counts().invalid() > 0) {
+    if (run.counts().failed() > 0) {
       out.printf(
           "  'backhaul export %s --errors' gives the reason for each failed row.%n", run.id());
     }

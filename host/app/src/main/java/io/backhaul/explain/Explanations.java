@@ -207,7 +207,7 @@ public final class Explanations {
   private static Optional<RecordedRun> recorded(
       Warehouse session, Run run, Predicate<RecordedRun> kept) {
     Optional<RecordedRun> recorded = RecordedRun.find(session, run.id());
-    if (recorded.filter(kept).isEmpty() && run.counts().operations() + run.counts().invalid() > 0) {
+    if (recorded.filter(kept).isEmpty() && run.counts().logged() > 0) {
       throw new RefusedException(
           RefusedException.Why.GONE,
           "The rows of run %s are past their retention, so only its counts remain."

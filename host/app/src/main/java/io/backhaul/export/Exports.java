@@ -73,9 +73,7 @@ public final class Exports {
       Set<String> fields = new LinkedHashSet<>();
       for (Run run : which) {
         Optional<RecordedRun> recorded = recorded(session, run);
-        if (recorded.isEmpty()
-            && !nameRuns
-            && run.counts().operations() + run.counts().invalid() > 0) {
+        if (recorded.isEmpty() && !nameRuns && run.counts().logged() > 0) {
           throw gone(run, "the warehouse no longer has them");
         }
         recorded.ifPresent(it -> fields.addAll(it.state().layout().fieldNames()));

@@ -63,7 +63,7 @@ record Message(
               String.format(
                   Locale.ROOT,
                   "has more failed rows than max_rejected allows: %,d",
-                  run.counts().rejected() + run.counts().invalid());
+                  run.counts().failed());
           case RECOVERED -> "has recovered";
         };
     return "Backhaul: %s %s (run %s).".formatted(run.connection(), what, run.id());

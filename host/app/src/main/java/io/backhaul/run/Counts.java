@@ -39,4 +39,14 @@ public record Counts(
   public long operations() {
     return added + changed + removed + resent;
   }
+
+  /** The rows that count against {@code max_rejected}. */
+  public long failed() {
+    return rejected + invalid;
+  }
+
+  /** The rows that the run's log has, if it is kept. */
+  public long logged() {
+    return operations() + invalid;
+  }
 }

@@ -81,7 +81,7 @@ public final class Dispatcher implements AutoCloseable {
       work.run();
     } catch (RuntimeException e) {
       if (!closed) {
-        LOG.warn("Cannot start a run, and will try again: {}", Runner.describe(e));
+        LOG.warn("Cannot start a run, and will try again: {}", RunLines.describe(e));
       }
     }
   }

@@ -143,7 +143,7 @@ final class Execution {
     return failure instanceof DestinationException stopped
             && !pipeline.connection().retention().failures()
         ? stopped.summary() + " Its answer is not kept, because failures.retain is off."
-        : Runner.describe(failure);
+        : RunLines.describe(failure);
   }
 
   private boolean close(Ledger ledger, boolean faulted) {

@@ -50,7 +50,7 @@ public final class Housekeeping {
   public Ticker start() {
     return new Ticker(
             "housekeeping",
-            failure -> LOG.warn("Cannot apply retention: {}", Runner.describe(failure)))
+            failure -> LOG.warn("Cannot apply retention: {}", RunLines.describe(failure)))
         .once(this::sweep)
         .every(Duration.ofHours(1), this::sweep);
   }

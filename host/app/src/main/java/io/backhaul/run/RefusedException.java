@@ -1,6 +1,9 @@
 package io.backhaul.run;
 
+import io.backhaul.definition.Pipeline;
 import io.backhaul.spi.SyncException;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A request about runs cannot be met, and nothing was changed. */
 public final class RefusedException extends SyncException {
@@ -21,5 +24,24 @@ public final class RefusedException extends SyncException {
 
   public Why why() {
     return why;
+  }
+
+  static void ifPaused(Pipeline pipeline) {
+    List<String> disabled = new ArrayList<>();
+    if (!pipeline.connection().enabled()) {
+      disabled.add("connection '" + pipeline.connection().id() + "'");
+    }
+    if (!pipeline.source().enabled()) {
+      disabled.add("source '" + pipeline.source().id() + "'");
+    }
+    if (!pipeline.destination().enabled()) {
+      disabled.add("destination '" + pipeline.destination().id() + "'");
+    }
+    if (!disabled.isEmpty()) {
+      throw new RefusedException(
+          Why.CONFLICT,
+          "The pipeline is paused. Disabled: %s. Set 'enabled: true' there to run it."
+              .formatted(String.join(", ", disabled)));
+    }
   }
 }

@@ -72,7 +72,7 @@ final class Report {
     if (last.held() > 0) {
       return Status.HELD;
     }
-    boolean clean = last.counts().rejected() + last.counts().invalid() == 0;
+    boolean clean = last.counts().failed() == 0;
     return clean ? Status.COMPLETED : Status.COMPLETED_WITH_ERRORS;
   }
 
@@ -100,10 +100,7 @@ final class Report {
       return progress;
     }
     Counts counts = journal.counts(diff.get());
-    boolean tolerated =
-        connection
-            .maxRejected()
-            .allows(counts.rejected() + counts.invalid(), counts.operations() + counts.invalid());
+    boolean tolerated = connection.maxRejected().allows(counts.failed(), counts.logged());
     return new Progress(
         counts,
         diff.get().held(),

@@ -1,12 +1,13 @@
 package io.backhaul.run;
 
+import io.backhaul.spi.SyncException;
 import io.backhaul.sync.Records;
 import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
 
-/** A run's lines in the log. They leave its error out, which may quote a row. */
+/** A run's lines in the log. They leave out a foreseen error, which may quote a row. */
 public final class RunLines {
   private static final Logger LOG = LoggerFactory.getLogger(RunLines.class);
   private static final String RUN_ID = "run_id";
@@ -57,6 +58,15 @@ public final class RunLines {
     } finally {
       leave();
     }
+  }
+
+  /** What to tell the user. Only a failure that nobody foresaw gets a trace, in the log. */
+  static String describe(Throwable failure) {
+    if (failure instanceof SyncException) {
+      return String.valueOf(failure.getMessage());
+    }
+    LOG.error("A run failed unexpectedly", failure);
+    return "Backhaul or a plugin failed unexpectedly, and the log has the details: " + failure;
   }
 
   static void leave() {

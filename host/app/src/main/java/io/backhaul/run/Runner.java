@@ -1,12 +1,9 @@
 package io.backhaul.run;
 
 import io.backhaul.definition.Pipeline;
-import io.backhaul.spi.SyncException;
 import io.backhaul.sync.Stop;
 import io.backhaul.warehouse.Fence;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -140,37 +137,9 @@ public final class Runner implements AutoCloseable {
     return changes;
   }
 
-  static void requireEnabled(Pipeline pipeline) {
-    List<String> disabled = new ArrayList<>();
-    if (!pipeline.connection().enabled()) {
-      disabled.add("connection '" + pipeline.connection().id() + "'");
-    }
-    if (!pipeline.source().enabled()) {
-      disabled.add("source '" + pipeline.source().id() + "'");
-    }
-    if (!pipeline.destination().enabled()) {
-      disabled.add("destination '" + pipeline.destination().id() + "'");
-    }
-    if (!disabled.isEmpty()) {
-      throw new RefusedException(
-          RefusedException.Why.CONFLICT,
-          "The pipeline is paused. Disabled: %s. Set 'enabled: true' there to run it."
-              .formatted(String.join(", ", disabled)));
-    }
-  }
-
-  /** What to tell the user. Only a failure that nobody foresaw gets a trace, in the log. */
-  static String describe(Throwable failure) {
-    if (failure instanceof SyncException) {
-      return String.valueOf(failure.getMessage());
-    }
-    LOG.error("A run failed unexpectedly", failure);
-    return "Backhaul or a plugin failed unexpectedly, and the log has the details: " + failure;
-  }
-
   private Run enqueue(Trigger trigger, Optional<String> executor) {
     Pipeline pipeline = engine.definitions().pipeline(trigger.connection());
-    requireEnabled(pipeline);
+    RefusedException.ifPaused(pipeline);
     triggering.lock();
     try {
       return runs.enqueue(trigger, pipeline.source().id(), executor);
@@ -214,7 +183,7 @@ public final class Runner implements AutoCloseable {
               });
     } catch (RuntimeException e) {
       if (!claim.stillOurs()) {
-        LOG.warn("After run {}: {}", id, describe(e));
+        LOG.warn("After run {}: {}", id, RunLines.describe(e));
       } else {
         fail(claim, e);
       }
@@ -228,7 +197,7 @@ public final class Runner implements AutoCloseable {
     claim.finish(
         claim.cancelRequested ? Status.CANCELED : Status.FAILED,
         claim.progress,
-        Optional.of(describe(cause)).filter(error -> !claim.cancelRequested),
+        Optional.of(RunLines.describe(cause)).filter(error -> !claim.cancelRequested),
         engine.clock().instant(),
         sql -> {});
     return claim;

@@ -65,7 +65,7 @@ public final class Runs {
         .orderBy(RUN.ID.desc())
         .fetch(this::read)
         .stream()
-        .filter(run -> run.counts().rejected() + run.counts().invalid() > 0)
+        .filter(run -> run.counts().failed() > 0)
         .toList();
   }
 

@@ -76,7 +76,7 @@ final class Sending {
   /** Whatever ends it early is left in the stop signal. */
   void run(DestinationClient client) {
     try {
-      Runner.requireEnabled(pipeline);
+      RefusedException.ifPaused(pipeline);
       pipeline = client.open(pipeline, stop);
       deliver(sessions.ask(this::start), client);
     } catch (RuntimeException | LinkageError | AssertionError e) {
