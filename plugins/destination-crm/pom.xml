@@ -32,7 +32,6 @@
     <dependency>
       <groupId>commons-codec</groupId>
       <artifactId>commons-codec</artifactId>
-      <version>1.21.0</version>
     </dependency>
   </dependencies>
 

@@ -9,6 +9,7 @@ import java.text.Normalizer;
 import java.util.HexFormat;
 import javax.crypto.SecretKeyFactory;
 import javax.crypto.spec.PBEKeySpec;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** Makes secrets, and the forms in which the store keeps them. */
 final class Hashes {
@@ -28,12 +29,7 @@ final class Hashes {
 
   /** For random secrets, which are too long to guess however fast the hash is. */
   static String quick(String secret) {
-    try {
-      return HexFormat.of()
-          .formatHex(MessageDigest.getInstance("SHA-256").digest(secret.getBytes(UTF_8)));
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException(e);
-    }
+    return DigestUtils.sha256Hex(secret);
   }
 
   static String ofPassword(String password) {

@@ -12,14 +12,12 @@ import jakarta.json.JsonNumber;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonString;
 import jakarta.json.JsonValue;
-import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
+import org.apache.commons.codec.digest.HmacAlgorithms;
+import org.apache.commons.codec.digest.HmacUtils;
 
 /**
  * Receives dbt Cloud's webhooks. dbt Cloud switches off one that keeps failing, so a true event
@@ -33,7 +31,6 @@ final class DbtCloudRoutes {
     }
   }
 
-  private static final String HMAC = "HmacSHA256";
   private static final String COMPLETED = "job.run.completed";
   private static final String SUCCESS = "10";
   private static final int LONGEST_VALUE = 200;
@@ -97,15 +94,10 @@ final class DbtCloudRoutes {
   }
 
   private static boolean signed(DbtCloud webhook, byte[] body, String signature) {
-    try {
-      Mac mac = Mac.getInstance(HMAC);
-      mac.init(new SecretKeySpec(webhook.secret().reveal().getBytes(UTF_8), HMAC));
-      return MessageDigest.isEqual(
-          HexFormat.of().formatHex(mac.doFinal(body)).getBytes(UTF_8),
-          signature.toLowerCase(Locale.ROOT).getBytes(UTF_8));
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException(e);
-    }
+    String expected =
+        new HmacUtils(HmacAlgorithms.HMAC_SHA_256, webhook.secret().reveal()).hmacHex(body);
+    return MessageDigest.isEqual(
+        expected.getBytes(UTF_8), signature.toLowerCase(Locale.ROOT).getBytes(UTF_8));
   }
 
   private static String value(JsonObject object, String name) {

@@ -92,7 +92,7 @@ final class Input {
     Map<String, Type> parts = Records.types(type);
     refuseUnknown("key", body.keySet(), List.copyOf(parts.keySet()));
     parts.forEach((name, part) -> check(name, body.getOrDefault(name, JsonValue.NULL), part));
-    return Records.read(Json.write(body), type);
+    return Records.read(body, type);
   }
 
   static void refuseUnknown(String what, Set<String> given, List<String> known) {

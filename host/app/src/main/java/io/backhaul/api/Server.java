@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -139,10 +140,7 @@ public final class Server implements AutoCloseable {
       javalin.start(bind, port);
     } catch (JavalinException e) {
       waiters.close();
-      Throwable root = e;
-      while (root.getCause() != null) {
-        root = root.getCause();
-      }
+      Throwable root = ExceptionUtils.getRootCause(e);
       throw new SyncException(
           "Cannot listen on %s, port %d: %s. Choose another address, or another --port."
               .formatted(bind, port, Objects.toString(root.getMessage(), "the address is unknown")),

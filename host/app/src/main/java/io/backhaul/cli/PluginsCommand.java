@@ -2,8 +2,7 @@ package io.backhaul.cli;
 
 import io.backhaul.plugin.PluginInfo;
 import io.backhaul.spi.Json;
-import jakarta.json.JsonArrayBuilder;
-import jakarta.json.JsonObject;
+import io.backhaul.sync.Records;
 import jakarta.json.JsonValue;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -54,8 +53,7 @@ final class PluginsCommand extends BackendCommand {
   int run(Backend backend) {
     List<PluginInfo> plugins = backend.plugins();
     if (json) {
-      JsonArrayBuilder items = Json.array();
-      plugins.forEach(plugin -> items.add(json(plugin)));
+      JsonValue items = Records.toJson(plugins);
       out().println(Json.write(Json.object().add("items", items).addNull("next").build()));
     } else {
       Table table = new Table("ID", "VERSION", "STATE", "TYPES", "ERROR");
@@ -70,18 +68,5 @@ final class PluginsCommand extends BackendCommand {
       table.print(out());
     }
     return ExitCode.COMPLETED;
-  }
-
-  private static JsonObject json(PluginInfo plugin) {
-    return Json.object()
-        .add("id", plugin.id())
-        .add("version", plugin.version())
-        .add("state", plugin.state())
-        .add("types", Json.PROVIDER.createArrayBuilder(plugin.types()))
-        .add(
-            "error",
-            plugin.error().<JsonValue>map(Json.PROVIDER::createValue).orElse(JsonValue.NULL))
-        .add("file", plugin.file())
-        .build();
   }
 }

@@ -14,7 +14,6 @@ import io.backhaul.plugin.PluginInfo;
 import io.backhaul.run.Plan;
 import io.backhaul.run.Run;
 import io.backhaul.run.Trials;
-import io.backhaul.spi.Json;
 import io.backhaul.spi.SyncException;
 import io.backhaul.sync.Records;
 import io.backhaul.sync.Scope;
@@ -195,7 +194,7 @@ final class RemoteBackend implements Backend {
                 grant.sources(),
                 "password",
                 password));
-    return Records.read(Json.write(added), Account.class);
+    return Records.read(added, Account.class);
   }
 
   @Override
@@ -268,11 +267,11 @@ final class RemoteBackend implements Backend {
   }
 
   private <T extends Record> T read(HttpRequest.Builder request, Class<T> type) {
-    return Records.read(Json.write(host.json(request)), type);
+    return Records.read(host.json(request), type);
   }
 
   private static <T extends Record> List<T> each(JsonObject answer, String key, Class<T> type) {
-    return answer.getJsonArray(key).stream().map(it -> Records.read(Json.write(it), type)).toList();
+    return answer.getJsonArray(key).stream().map(it -> Records.read(it, type)).toList();
   }
 
   private static String only(Optional<String> id) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.backhaul.spi.Json;
 import io.backhaul.spi.SyncException;
+import io.backhaul.spi.destination.Percent;
 import io.backhaul.sync.HttpUrl;
 import io.backhaul.sync.Records;
 import jakarta.json.JsonException;
@@ -13,7 +14,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.ConnectException;
 import java.net.URI;
-import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -82,9 +82,7 @@ final class RemoteHost {
   static String path(String pattern, Object... values) {
     return pattern.formatted(
         Arrays.stream(values)
-            .map(
-                it ->
-                    URLEncoder.encode(it.toString(), UTF_8).replace("+", "%20").replace(".", "%2E"))
+            .map(it -> Percent.encode(it.toString()).replace(".", "%2E"))
             .toArray());
   }
 

@@ -1,7 +1,5 @@
 package io.backhaul.definition;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.backhaul.definition.ConnectionDefinition.Cursor;
 import io.backhaul.definition.ConnectionDefinition.DeleteGuard;
 import io.backhaul.definition.ConnectionDefinition.Retention;
@@ -13,18 +11,17 @@ import io.backhaul.spi.destination.Destination;
 import io.backhaul.spi.destination.Operation;
 import io.backhaul.spi.destination.Target;
 import io.backhaul.spi.source.Model;
+import io.backhaul.sync.Records;
 import jakarta.json.JsonObject;
 import java.math.BigDecimal;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** The rules that span a connection's keys, and the records that the keys become. */
 final class ConnectionForm {
@@ -56,7 +53,7 @@ final class ConnectionForm {
       ScheduleKeys.read(form.at(ScheduleKeys.NAME));
     }
     DbtCloud.of(settings).ifPresent(webhook -> webhook.check(form.at(DbtCloud.NAME)));
-    mode = Mode.of(settings.text("mode"));
+    mode = Records.constant(settings.text("mode"), Mode.class);
     mapping =
         settings.has("mapping")
             ? Mapping.read(settings.json("mapping"), form.at("mapping"))
@@ -220,12 +217,6 @@ final class ConnectionForm {
             .remove(ScheduleKeys.NAME)
             .remove(DbtCloud.NAME)
             .build();
-    try {
-      return HexFormat.of()
-          .formatHex(
-              MessageDigest.getInstance("SHA-256").digest(Json.write(masked).getBytes(UTF_8)));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
+    return DigestUtils.sha256Hex(Json.write(masked));
   }
 }

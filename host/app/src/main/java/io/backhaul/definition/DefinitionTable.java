@@ -3,10 +3,10 @@ package io.backhaul.definition;
 import static io.backhaul.sql.store.Tables.DEFINITION;
 
 import io.backhaul.store.SecretKey;
+import io.backhaul.sync.Records;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.jooq.Condition;
 import org.jooq.DSLContext;
@@ -68,7 +68,7 @@ final class DefinitionTable {
             .where(which)
             .orderBy(DEFINITION.ID)
             .fetch()) {
-      Name name = new Name(Kind.valueOf(row.value1().toUpperCase(Locale.ROOT)), row.value2());
+      Name name = new Name(Records.constant(row.value1(), Kind.class), row.value2());
       documents.put(name, Document.parse(key.decrypt(row.value3(), name.path())));
     }
     return documents;

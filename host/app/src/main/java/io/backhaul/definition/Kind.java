@@ -1,6 +1,6 @@
 package io.backhaul.definition;
 
-import java.util.Locale;
+import io.backhaul.sync.Records;
 
 /** What a definition defines. Each kind has ids of its own. */
 public enum Kind {
@@ -10,7 +10,7 @@ public enum Kind {
   ALERT;
 
   public String word() {
-    return name().toLowerCase(Locale.ROOT);
+    return Records.word(this);
   }
 
   /** As a file's sections and the API's paths spell it. */

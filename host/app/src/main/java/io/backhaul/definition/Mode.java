@@ -1,8 +1,8 @@
 package io.backhaul.definition;
 
 import io.backhaul.spi.destination.Operation;
+import io.backhaul.sync.Records;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 
 /** Which changes a connection sends. */
@@ -16,11 +16,7 @@ public enum Mode {
 
   /** As definitions spell it. */
   public String word() {
-    return name().toLowerCase(Locale.ROOT);
-  }
-
-  static Mode of(String word) {
-    return valueOf(word.toUpperCase(Locale.ROOT));
+    return Records.word(this);
   }
 
   boolean worksWith(Set<Operation> operations) {

@@ -1,6 +1,6 @@
 package io.backhaul.definition;
 
-import java.util.Locale;
+import io.backhaul.sync.Records;
 
 /** What saving did to one definition. */
 public record Saved(Kind kind, String id, Effect effect) {
@@ -10,7 +10,7 @@ public record Saved(Kind kind, String id, Effect effect) {
     UNCHANGED;
 
     public String word() {
-      return name().toLowerCase(Locale.ROOT);
+      return Records.word(this);
     }
   }
 }

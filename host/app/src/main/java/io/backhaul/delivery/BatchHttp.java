@@ -9,7 +9,6 @@ import io.backhaul.spi.destination.Response;
 import io.backhaul.sync.OwedRow;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** The client that a plugin is lent for one attempt at one batch. */
 final class BatchHttp implements Http {
@@ -103,7 +103,7 @@ final class BatchHttp implements Http {
     for (OwedRow row : batch.rows) {
       positions.putInt(row.position());
     }
-    MessageDigest digest = sha256();
+    MessageDigest digest = DigestUtils.getSha256Digest();
     digest.update(positions.array());
     digest.update(
         (job.run().runId() + " " + request.method() + " " + request.url() + " ").getBytes(UTF_8));
@@ -111,13 +111,5 @@ final class BatchHttp implements Http {
     // Some services insist on a well-formed version 4 UUID.
     return new UUID((hash.getLong() & ~0xf000L) | 0x4000, (hash.getLong() >>> 2) | Long.MIN_VALUE)
         .toString();
-  }
-
-  private static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
   }
 }

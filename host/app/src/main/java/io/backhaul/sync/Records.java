@@ -55,7 +55,11 @@ public final class Records {
   }
 
   public static <T extends Record> T read(String json, Class<T> type) {
-    return type.cast(fromJson(Json.parse(json), type));
+    return read(Json.parse(json), type);
+  }
+
+  public static <T extends Record> T read(JsonValue json, Class<T> type) {
+    return type.cast(fromJson(json, type));
   }
 
   public static String word(Enum<?> constant) {
