@@ -38,6 +38,7 @@ public interface Destination {
   /**
    * What a target's {@code object} can name, for the web UI. Empty if there is no such choice.
    *
+   * @param http tries again by itself while the service is busy or failing
    * @throws io.backhaul.spi.SyncException if the service will not say
    */
   default List<RemoteObject> objects(Http http) {
@@ -47,6 +48,7 @@ public interface Destination {
   /**
    * The fields of one of the {@link #objects}, for the web UI's mapper.
    *
+   * @param http tries again by itself while the service is busy or failing
    * @throws io.backhaul.spi.SyncException if there is no such object, or the service will not say
    */
   default List<RemoteField> fields(String object, Http http) {

@@ -10,9 +10,9 @@ import org.pf4j.ExtensionPoint;
  * rate limits, TLS, proxies and redaction. One instance serves every thread.
  *
  * <p>A run uses what these calls gave, in this order: {@link #configure}, {@link
- * Destination#target}, {@link Target#open}, {@link Target#checkFields}, and then {@link
- * Target#write} for each batch. {@link Destination#signIn} comes before the first request, and on
- * any thread. The first two are also called to validate definitions, so they must be quick.
+ * Destination#target}, {@link Target#open}, {@link Target#checkFields}, {@link Target#write} for
+ * each batch, and {@link Target#finish}. {@link Destination#signIn} comes before the first request,
+ * and on any thread. The first two are also called to validate definitions, so they must be quick.
  */
 public interface DestinationType extends ExtensionPoint {
   int USUAL_CONCURRENCY = 8;

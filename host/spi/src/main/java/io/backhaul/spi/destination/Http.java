@@ -8,9 +8,11 @@ import java.time.Duration;
  */
 public interface Http {
   /**
-   * Sends a request once, within the destination's limits, with its credentials and an
-   * Idempotency-Key. Redirects are not followed. When there is no answer, or the run must stop, it
-   * throws an unchecked exception that the host knows what to do with.
+   * Sends a request within the destination's limits, with its credentials, and within {@link
+   * Target#write} with an Idempotency-Key. It is repeated only after a 401, with new credentials,
+   * unless the method that lends this client says otherwise. Redirects are not followed. When there
+   * is no answer, or the run must stop, it throws an unchecked exception that the host knows what
+   * to do with.
    */
   Response send(Request request);
 

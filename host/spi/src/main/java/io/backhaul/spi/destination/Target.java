@@ -102,12 +102,13 @@ public interface Target {
 
   /**
    * Calls off whatever the service is still doing for this connection. The host calls this once,
-   * after the last {@link #write} has returned, also if the run was canceled or has failed. It does
-   * not after a crash or a shutdown, when the run will resume. A {@link
-   * io.backhaul.spi.SyncException} is ignored, so leave in {@link RunContext#remember} what the
-   * next run must check.
+   * after the last {@link #write} has returned or been given up on, also if the run was canceled or
+   * has failed. It does not if the run stopped before it was ready to send, after a test row, or
+   * after a crash or a shutdown, when the run will resume. Any exception is ignored, so leave in
+   * {@link RunContext#remember} what the next run must check.
    *
-   * @param http works for five seconds, unless the run has lost its lease
+   * @param http works for five seconds, unless the run has lost its lease. Three seconds later the
+   *     host gives up on the call
    */
   default void finish(Http http, RunContext run) {}
 }
