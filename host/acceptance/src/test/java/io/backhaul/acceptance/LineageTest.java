@@ -88,7 +88,7 @@ class LineageTest extends Scenario {
     sql("update customers set email = 'b' where id = 2");
     assertThat(confirm(this::same)).containsExactly("update 2 [] [id2]");
 
-    sql("insert into customers values (3, 'B ', 'pro')");
+    sql("insert into customers values (3, e'\\tB \\r\\n', 'pro')");
     assertThat(confirm(this::same)).isEmpty();
     assertThat(rows("select distinct error_reason from _backhaul.rej_customers"))
         .containsExactly("2 rows have this match value, letter case aside, so none is sent.");

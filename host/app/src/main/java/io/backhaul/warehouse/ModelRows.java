@@ -178,13 +178,16 @@ final class ModelRows {
 
   /** The match value, spelled so that two which the destination might take for one are equal. */
   private Field<Object> folded(Slot slot) {
-    return folds(slot)
-        ? DSL.lower(DSL.trim(slot(slot).coerce(KEY))).coerce(Object.class)
-        : trimmed(slot);
+    return folds(slot) ? DSL.lower(stripped(slot)).coerce(Object.class) : trimmed(slot);
   }
 
   private Field<Object> trimmed(Slot slot) {
-    return trims(slot) ? DSL.trim(slot(slot).coerce(KEY)).coerce(Object.class) : slot(slot);
+    return trims(slot) ? stripped(slot).coerce(Object.class) : slot(slot);
+  }
+
+  /** Also of the tabs and line ends that imported files leave on values. */
+  private Field<String> stripped(Slot slot) {
+    return DSL.function("trim", String.class, slot(slot), inline(" \t\r\n"));
   }
 
   private boolean trims(Slot slot) {
