@@ -72,7 +72,7 @@ final class Sessions implements AutoCloseable {
 
   private <T> T lend(Function<Warehouse, T> work) {
     stop.check();
-    Warehouse session = reuse().orElseGet(fence::open);
+    Warehouse session = reuse().orElseGet(() -> Watch.over(stop, fence::open));
     session.obey(stop);
     busy.add(session);
     boolean sound = false;
