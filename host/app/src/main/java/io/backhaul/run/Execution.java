@@ -79,6 +79,9 @@ final class Execution {
       ended.run();
       new Housekeeping(engine).prune(pipeline);
       if (ending.get().folded() && !stop.paused()) {
+        if (!stop.requested()) {
+          closing.tell(ledger -> sending.recorded().ifPresent(ledger::index));
+        }
         closing.tell(ledger -> ledger.prune(pipeline.connection().retention(), report.now()));
       }
     }

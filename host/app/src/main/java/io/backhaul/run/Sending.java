@@ -48,6 +48,7 @@ final class Sending {
   private final Exchanges exchanges;
   private final PluginContext context;
   private Optional<SyncException> broken = Optional.empty();
+  private Optional<RecordedRun> recorded = Optional.empty();
 
   Sending(
       Engine engine,
@@ -82,6 +83,11 @@ final class Sending {
     } catch (RuntimeException | LinkageError | AssertionError e) {
       stop.fail(e);
     }
+  }
+
+  /** Empty until its diff is in the warehouse. */
+  Optional<RecordedRun> recorded() {
+    return recorded;
   }
 
   /** From any thread, makes what has happened so far safe in the store. */
@@ -132,6 +138,7 @@ final class Sending {
   }
 
   private void deliver(RecordedRun run, DestinationClient client) {
+    recorded = Optional.of(run);
     report.found(run.diff());
     report.enter(Phase.Name.SYNCING_TO_DESTINATION);
     if (run.diff().invalid() > 0) {
@@ -165,7 +172,6 @@ final class Sending {
     try (Ticker books = new Ticker("books-" + run.id(), stop::fail)) {
       if (run.diff().loaded()) {
         books.once(() -> closing.tell(ledger -> ledger.completeLoad(run)));
-        books.once(() -> sessions.tell(ledger -> ledger.index(run)));
       }
       books.every(pipeline.source().has(Trait.METERED) ? METERED_FOLD : FOLD, () -> fold(run));
       for (Diff.Wave wave : run.diff().waves()) {

@@ -91,6 +91,7 @@ public final class Ledger {
         });
   }
 
+  /** After a first load. The next diff builds the same indexes if this was not reached. */
   public void index(RecordedRun run) {
     if (run.diff().loaded()) {
       StateTables tables = run.tables(warehouse);

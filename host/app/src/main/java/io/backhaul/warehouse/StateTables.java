@@ -70,7 +70,7 @@ final class StateTables {
     index("history_key_", history, KEY);
   }
 
-  /** A first load leaves this until its rows are being sent: building it afterwards is quicker. */
+  /** A first load leaves this until its run has ended: building it afterwards is quicker. */
   void indexKeys(boolean matched) {
     index("current_key_", current, KEY);
     if (matched) {
