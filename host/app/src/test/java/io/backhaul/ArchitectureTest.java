@@ -16,7 +16,7 @@ class ArchitectureTest {
   /** A package may use only those before it. */
   private static final List<String> ORDER =
       Arrays.stream(
-              "store sync access plugin definition warehouse delivery run schedule explain export setup monitor host api demo cli"
+              "json threads store sync access plugin definition warehouse delivery run schedule explain export setup monitor host api demo cli"
                   .split(" "))
           .map(name -> "io.backhaul." + name)
           .toList();

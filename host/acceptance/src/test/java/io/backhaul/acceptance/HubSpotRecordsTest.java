@@ -9,7 +9,7 @@ import io.backhaul.fakes.hubspot.Property;
 import io.backhaul.fakes.hubspot.Quirk;
 import io.backhaul.spi.destination.RemoteField;
 import io.backhaul.spi.destination.RemoteObject;
-import io.backhaul.sync.Stop;
+import io.backhaul.threads.Stop;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;

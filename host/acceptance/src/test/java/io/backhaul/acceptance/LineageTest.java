@@ -17,7 +17,7 @@ import io.backhaul.sync.OutcomeGroup;
 import io.backhaul.sync.OwedRow;
 import io.backhaul.sync.Receipt;
 import io.backhaul.sync.Scope;
-import io.backhaul.sync.Stop;
+import io.backhaul.threads.Stop;
 import io.backhaul.warehouse.Fence;
 import io.backhaul.warehouse.Ledger;
 import io.backhaul.warehouse.RecordedRun;

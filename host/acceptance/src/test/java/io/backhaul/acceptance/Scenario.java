@@ -10,10 +10,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.backhaul.acceptance.FakeApi.Answer;
 import io.backhaul.acceptance.FakeApi.Request;
+import io.backhaul.json.Records;
 import io.backhaul.run.Counts;
 import io.backhaul.run.Plan;
 import io.backhaul.run.Run;
-import io.backhaul.sync.Records;
 import io.backhaul.sync.Scope;
 import java.io.IOException;
 import java.util.List;

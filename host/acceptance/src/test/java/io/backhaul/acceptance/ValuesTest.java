@@ -6,9 +6,9 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.backhaul.acceptance.Rig.Output;
+import io.backhaul.json.Records;
 import io.backhaul.run.Counts;
 import io.backhaul.run.Run;
-import io.backhaul.sync.Records;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;

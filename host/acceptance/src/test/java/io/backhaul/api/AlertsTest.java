@@ -12,7 +12,7 @@ import io.backhaul.host.Host;
 import io.backhaul.run.Trigger;
 import io.backhaul.store.Home;
 import io.backhaul.sync.Scope;
-import io.backhaul.sync.Ticker;
+import io.backhaul.threads.Ticker;
 import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 import io.backhaul.acceptance.FakeApi;
 import io.backhaul.acceptance.Rig;
 import io.backhaul.spi.Json;
-import io.backhaul.sync.Ticker;
+import io.backhaul.threads.Ticker;
 import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.time.Instant;

@@ -7,7 +7,7 @@ import io.backhaul.acceptance.Rig;
 import io.backhaul.access.Role;
 import io.backhaul.api.Served.Answer;
 import io.backhaul.api.Served.Client;
-import io.backhaul.sync.Records;
+import io.backhaul.json.Records;
 import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.util.ArrayList;

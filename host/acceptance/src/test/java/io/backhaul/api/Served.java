@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.backhaul.acceptance.FakeApi;
 import io.backhaul.acceptance.Rig;
+import io.backhaul.json.Records;
 import io.backhaul.spi.Json;
-import io.backhaul.sync.Records;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonObjectBuilder;
 import java.io.IOException;

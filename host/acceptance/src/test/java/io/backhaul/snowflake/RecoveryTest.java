@@ -8,7 +8,7 @@ import io.backhaul.acceptance.Launched;
 import io.backhaul.acceptance.Rig;
 import io.backhaul.snowflake.StandIn.Executed;
 import io.backhaul.spi.source.Lease;
-import io.backhaul.sync.Stop;
+import io.backhaul.threads.Stop;
 import io.backhaul.warehouse.Fence;
 import io.backhaul.warehouse.Ledger;
 import io.backhaul.warehouse.Warehouse;

@@ -14,7 +14,7 @@ import com.microsoft.playwright.options.AriaRole;
 import io.backhaul.acceptance.Launched;
 import io.backhaul.acceptance.Rig;
 import io.backhaul.access.Role;
-import io.backhaul.sync.Records;
+import io.backhaul.json.Records;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

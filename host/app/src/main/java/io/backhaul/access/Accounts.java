@@ -5,9 +5,9 @@ import static io.backhaul.sql.store.Tables.DEFINITION;
 
 import io.backhaul.access.AccessException.Why;
 import io.backhaul.access.Account.Sort;
+import io.backhaul.json.Records;
 import io.backhaul.sql.store.tables.records.AccountRecord;
 import io.backhaul.store.Store;
-import io.backhaul.sync.Records;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.HashSet;

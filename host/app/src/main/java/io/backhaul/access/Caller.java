@@ -1,6 +1,6 @@
 package io.backhaul.access;
 
-import io.backhaul.sync.Records;
+import io.backhaul.json.Records;
 
 /**
  * Who is asking.

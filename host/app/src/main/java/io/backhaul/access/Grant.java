@@ -1,6 +1,6 @@
 package io.backhaul.access;
 
-import io.backhaul.sync.Records;
+import io.backhaul.json.Records;
 import java.util.List;
 import java.util.Optional;
 

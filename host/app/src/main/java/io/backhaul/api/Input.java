@@ -2,8 +2,8 @@ package io.backhaul.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.backhaul.json.Records;
 import io.backhaul.spi.Json;
-import io.backhaul.sync.Records;
 import io.javalin.http.BadRequestResponse;
 import io.javalin.http.HttpResponseException;
 import jakarta.json.JsonArray;

@@ -1,7 +1,7 @@
 package io.backhaul.api;
 
+import io.backhaul.json.Records;
 import io.backhaul.spi.Json;
-import io.backhaul.sync.Records;
 import io.javalin.http.HttpStatus;
 import jakarta.json.JsonArrayBuilder;
 import jakarta.json.JsonObject;

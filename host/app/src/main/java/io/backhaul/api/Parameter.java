@@ -1,6 +1,6 @@
 package io.backhaul.api;
 
-import io.backhaul.sync.Records;
+import io.backhaul.json.Records;
 import io.javalin.http.BadRequestResponse;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonObjectBuilder;

@@ -1,7 +1,7 @@
 package io.backhaul.api;
 
 import io.backhaul.access.Role;
-import io.backhaul.sync.Records;
+import io.backhaul.json.Records;
 import java.util.Optional;
 
 /**

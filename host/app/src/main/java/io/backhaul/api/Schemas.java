@@ -1,8 +1,8 @@
 package io.backhaul.api;
 
+import io.backhaul.json.Records;
 import io.backhaul.spi.Json;
 import io.backhaul.spi.Setting;
-import io.backhaul.sync.Records;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonObjectBuilder;
 import jakarta.json.JsonValue;

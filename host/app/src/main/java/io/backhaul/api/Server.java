@@ -6,7 +6,7 @@ import io.backhaul.host.Host;
 import io.backhaul.run.Dispatcher;
 import io.backhaul.schedule.Ticks;
 import io.backhaul.spi.SyncException;
-import io.backhaul.sync.Ticker;
+import io.backhaul.threads.Ticker;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.util.JavalinException;

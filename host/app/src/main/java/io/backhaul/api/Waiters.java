@@ -1,7 +1,7 @@
 package io.backhaul.api;
 
 import io.backhaul.run.Runs;
-import io.backhaul.sync.Ticker;
+import io.backhaul.threads.Ticker;
 import io.javalin.http.TooManyRequestsResponse;
 import java.time.Duration;
 import java.util.HashMap;

@@ -2,7 +2,7 @@ package io.backhaul.cli;
 
 import io.backhaul.access.Account;
 import io.backhaul.access.Role;
-import io.backhaul.sync.Records;
+import io.backhaul.json.Records;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 

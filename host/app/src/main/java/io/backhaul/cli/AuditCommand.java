@@ -1,8 +1,8 @@
 package io.backhaul.cli;
 
 import io.backhaul.access.Audit;
+import io.backhaul.json.Records;
 import io.backhaul.spi.Json;
-import io.backhaul.sync.Records;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import picocli.CommandLine.Command;

@@ -1,7 +1,7 @@
 package io.backhaul.cli;
 
+import io.backhaul.json.Records;
 import io.backhaul.run.Plan;
-import io.backhaul.sync.Records;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

@@ -1,8 +1,8 @@
 package io.backhaul.cli;
 
+import io.backhaul.json.Records;
 import io.backhaul.plugin.PluginInfo;
 import io.backhaul.spi.Json;
-import io.backhaul.sync.Records;
 import jakarta.json.JsonValue;
 import java.util.List;
 import picocli.CommandLine.Command;

@@ -3,7 +3,7 @@ package io.backhaul.cli;
 import io.backhaul.run.Counts;
 import io.backhaul.run.Run;
 import io.backhaul.run.Status;
-import io.backhaul.sync.Ticker;
+import io.backhaul.threads.Ticker;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Objects;

@@ -2,11 +2,11 @@ package io.backhaul.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.backhaul.json.Records;
 import io.backhaul.spi.Json;
 import io.backhaul.spi.SyncException;
 import io.backhaul.spi.destination.Percent;
 import io.backhaul.sync.HttpUrl;
-import io.backhaul.sync.Records;
 import jakarta.json.JsonException;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;

@@ -1,10 +1,10 @@
 package io.backhaul.cli;
 
 import io.backhaul.explain.Breakdown;
+import io.backhaul.json.Records;
 import io.backhaul.run.Counts;
 import io.backhaul.run.ErrorGroup;
 import io.backhaul.run.Run;
-import io.backhaul.sync.Records;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Locale;

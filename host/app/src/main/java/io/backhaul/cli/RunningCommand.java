@@ -3,9 +3,9 @@ package io.backhaul.cli;
 import static java.util.Objects.requireNonNull;
 
 import io.backhaul.export.Exports;
+import io.backhaul.json.Records;
 import io.backhaul.run.Run;
 import io.backhaul.spi.SyncException;
-import io.backhaul.sync.Records;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintWriter;

@@ -1,9 +1,9 @@
 package io.backhaul.cli;
 
+import io.backhaul.json.Records;
 import io.backhaul.run.Counts;
 import io.backhaul.run.Run;
 import io.backhaul.spi.Json;
-import io.backhaul.sync.Records;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;

@@ -1,10 +1,10 @@
 package io.backhaul.definition;
 
+import io.backhaul.json.Records;
 import io.backhaul.spi.Secret;
 import io.backhaul.spi.Setting;
 import io.backhaul.spi.Settings;
 import io.backhaul.sync.HttpUrl;
-import io.backhaul.sync.Records;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package io.backhaul.definition;
 
+import io.backhaul.json.Records;
 import io.backhaul.spi.Json;
-import io.backhaul.sync.Records;
 import jakarta.json.JsonArray;
 import jakarta.json.JsonArrayBuilder;
 import jakarta.json.JsonObject;

@@ -2,8 +2,8 @@ package io.backhaul.definition;
 
 import static io.backhaul.sql.store.Tables.DEFINITION;
 
+import io.backhaul.json.Records;
 import io.backhaul.store.SecretKey;
-import io.backhaul.sync.Records;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;

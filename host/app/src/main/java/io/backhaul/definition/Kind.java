@@ -1,6 +1,6 @@
 package io.backhaul.definition;
 
-import io.backhaul.sync.Records;
+import io.backhaul.json.Records;
 
 /** What a definition defines. Each kind has ids of its own. */
 public enum Kind {

@@ -1,7 +1,7 @@
 package io.backhaul.definition;
 
+import io.backhaul.json.Records;
 import io.backhaul.spi.destination.Operation;
-import io.backhaul.sync.Records;
 import java.util.List;
 import java.util.Set;
 

@@ -4,7 +4,7 @@ import static io.backhaul.sql.store.Tables.ALERT_NOTICE;
 import static io.backhaul.sql.store.Tables.ALERT_STATE;
 
 import io.backhaul.definition.AlertDefinition.Event;
-import io.backhaul.sync.Records;
+import io.backhaul.json.Records;
 import java.time.Instant;
 import java.util.List;
 import org.jooq.Condition;

@@ -1,6 +1,6 @@
 package io.backhaul.definition;
 
-import io.backhaul.sync.Records;
+import io.backhaul.json.Records;
 
 /** What saving did to one definition. */
 public record Saved(Kind kind, String id, Effect effect) {

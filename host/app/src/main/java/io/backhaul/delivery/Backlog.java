@@ -5,12 +5,12 @@ import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.backhaul.json.Records;
 import io.backhaul.spi.SyncException;
 import io.backhaul.spi.destination.Operation;
 import io.backhaul.sync.OwedRow;
-import io.backhaul.sync.Records;
-import io.backhaul.sync.Stop;
 import io.backhaul.sync.Trail;
+import io.backhaul.threads.Stop;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;

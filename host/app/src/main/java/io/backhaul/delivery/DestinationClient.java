@@ -10,7 +10,7 @@ import io.backhaul.spi.destination.Http;
 import io.backhaul.spi.destination.Request;
 import io.backhaul.spi.destination.Response;
 import io.backhaul.store.Store;
-import io.backhaul.sync.Stop;
+import io.backhaul.threads.Stop;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;

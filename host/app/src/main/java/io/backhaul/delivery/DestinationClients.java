@@ -3,7 +3,7 @@ package io.backhaul.delivery;
 import io.backhaul.definition.DestinationDefinition;
 import io.backhaul.plugin.PluginVersion;
 import io.backhaul.store.Store;
-import io.backhaul.sync.Ticker;
+import io.backhaul.threads.Ticker;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package io.backhaul.delivery;
 
 import io.backhaul.sync.OwedRow;
-import io.backhaul.sync.Stop;
+import io.backhaul.threads.Stop;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -8,7 +8,7 @@ import io.backhaul.spi.SyncException;
 import io.backhaul.spi.destination.Credentials;
 import io.backhaul.spi.destination.Request;
 import io.backhaul.spi.destination.Response;
-import io.backhaul.sync.Stop;
+import io.backhaul.threads.Stop;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;

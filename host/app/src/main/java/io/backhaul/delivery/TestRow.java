@@ -7,7 +7,7 @@ import io.backhaul.sync.Failure;
 import io.backhaul.sync.OwedRow;
 import io.backhaul.sync.Receipt;
 import io.backhaul.sync.RowStatus;
-import io.backhaul.sync.Stop;
+import io.backhaul.threads.Stop;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;

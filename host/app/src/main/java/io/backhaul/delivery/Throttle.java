@@ -1,6 +1,6 @@
 package io.backhaul.delivery;
 
-import io.backhaul.sync.Stop;
+import io.backhaul.threads.Stop;
 import java.time.Duration;
 
 /**

@@ -3,7 +3,7 @@ package io.backhaul.delivery;
 import io.backhaul.definition.DestinationDefinition;
 import io.backhaul.spi.destination.Request;
 import io.backhaul.spi.destination.Response;
-import io.backhaul.sync.Stop;
+import io.backhaul.threads.Stop;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

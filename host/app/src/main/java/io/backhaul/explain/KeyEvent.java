@@ -1,6 +1,6 @@
 package io.backhaul.explain;
 
-import io.backhaul.sync.Records.Inline;
+import io.backhaul.json.Records.Inline;
 import io.backhaul.warehouse.RowResult;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;

@@ -1,7 +1,7 @@
 package io.backhaul.explain;
 
+import io.backhaul.json.Records.Inline;
 import io.backhaul.sync.Exchange;
-import io.backhaul.sync.Records.Inline;
 import jakarta.json.JsonObject;
 import java.time.Instant;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.backhaul.explain;
 
-import io.backhaul.sync.Records.Inline;
+import io.backhaul.json.Records.Inline;
 import io.backhaul.warehouse.RowResult;
 import io.backhaul.warehouse.RunLog;
 import jakarta.json.JsonObject;

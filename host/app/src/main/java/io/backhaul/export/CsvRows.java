@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.opencsv.CSVWriter;
 import com.opencsv.ICSVWriter;
+import io.backhaul.json.Records;
 import io.backhaul.spi.Json;
-import io.backhaul.sync.Records;
 import io.backhaul.warehouse.Payload;
 import io.backhaul.warehouse.RowResult;
 import io.backhaul.warehouse.RunRows;

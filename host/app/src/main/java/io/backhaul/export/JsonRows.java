@@ -2,9 +2,9 @@ package io.backhaul.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.backhaul.json.Records;
 import io.backhaul.spi.Json;
 import io.backhaul.spi.source.JsonBuffer;
-import io.backhaul.sync.Records;
 import io.backhaul.warehouse.Payload;
 import io.backhaul.warehouse.RowResult;
 import io.backhaul.warehouse.RunRows;

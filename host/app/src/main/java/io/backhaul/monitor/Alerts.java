@@ -7,7 +7,7 @@ import io.backhaul.run.Run;
 import io.backhaul.run.RunLines;
 import io.backhaul.run.Runs;
 import io.backhaul.store.Store;
-import io.backhaul.sync.Ticker;
+import io.backhaul.threads.Ticker;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;

@@ -2,11 +2,11 @@ package io.backhaul.monitor;
 
 import io.backhaul.definition.AlertDefinition;
 import io.backhaul.definition.Outbox;
+import io.backhaul.json.Records;
 import io.backhaul.run.Counts;
 import io.backhaul.run.Run;
 import io.backhaul.run.Status;
 import io.backhaul.spi.Json;
-import io.backhaul.sync.Records;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.Optional;

@@ -2,11 +2,11 @@ package io.backhaul.monitor;
 
 import io.backhaul.access.Caller;
 import io.backhaul.definition.Kind;
+import io.backhaul.json.Records;
 import io.backhaul.run.Engine;
 import io.backhaul.run.Status;
 import io.backhaul.run.Totals;
 import io.backhaul.run.Totals.Total;
-import io.backhaul.sync.Records;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.FunctionTimer;
 import io.micrometer.core.instrument.Gauge;

@@ -1,7 +1,7 @@
 package io.backhaul.plugin;
 
 import io.backhaul.spi.SyncException;
-import io.backhaul.sync.Threads;
+import io.backhaul.threads.Threads;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;

@@ -8,7 +8,7 @@ import io.backhaul.spi.destination.DestinationType;
 import io.backhaul.spi.source.SourceType;
 import io.backhaul.store.Home;
 import io.backhaul.store.Store;
-import io.backhaul.sync.Ticker;
+import io.backhaul.threads.Ticker;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

@@ -2,8 +2,8 @@ package io.backhaul.plugin;
 
 import static java.util.Objects.requireNonNull;
 
-import io.backhaul.sync.Stop;
-import io.backhaul.sync.Threads;
+import io.backhaul.threads.Stop;
+import io.backhaul.threads.Threads;
 import java.lang.reflect.UndeclaredThrowableException;
 import java.time.Duration;
 import java.util.Map;

@@ -3,10 +3,10 @@ package io.backhaul.run;
 import static io.backhaul.sql.store.Tables.RUN;
 
 import io.backhaul.definition.Definitions;
+import io.backhaul.json.Records;
 import io.backhaul.spi.SyncException;
 import io.backhaul.sql.store.tables.records.RunRecord;
 import io.backhaul.store.Store;
-import io.backhaul.sync.Records;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Consumer;

@@ -1,6 +1,6 @@
 package io.backhaul.run;
 
-import io.backhaul.sync.Threads;
+import io.backhaul.threads.Threads;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

@@ -1,7 +1,7 @@
 package io.backhaul.run;
 
+import io.backhaul.json.Records;
 import io.backhaul.sync.Origin;
-import io.backhaul.sync.Records;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

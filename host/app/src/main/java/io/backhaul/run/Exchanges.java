@@ -4,9 +4,9 @@ import static io.backhaul.sql.store.Tables.EXCHANGE_BLOCK;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.backhaul.delivery.Capture;
+import io.backhaul.json.Records;
 import io.backhaul.store.Store;
 import io.backhaul.sync.Exchange;
-import io.backhaul.sync.Records;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -8,11 +8,11 @@ import static io.backhaul.sql.store.Tables.RUN_REQUEST;
 
 import io.backhaul.definition.Kind;
 import io.backhaul.definition.Pipeline;
+import io.backhaul.json.Records;
 import io.backhaul.spi.SyncException;
 import io.backhaul.spi.source.Trait;
-import io.backhaul.sync.Records;
-import io.backhaul.sync.Stop;
-import io.backhaul.sync.Ticker;
+import io.backhaul.threads.Stop;
+import io.backhaul.threads.Ticker;
 import io.backhaul.warehouse.Fence;
 import io.backhaul.warehouse.Ledger;
 import io.backhaul.warehouse.Pruning;

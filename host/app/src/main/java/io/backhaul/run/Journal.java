@@ -2,9 +2,9 @@ package io.backhaul.run;
 
 import static io.backhaul.sql.store.Tables.RUN_JOURNAL;
 
+import io.backhaul.json.Records;
 import io.backhaul.store.Store;
 import io.backhaul.sync.OutcomeGroup;
-import io.backhaul.sync.Records;
 import io.backhaul.sync.Remembered;
 import io.backhaul.sync.RowStatus;
 import io.backhaul.warehouse.Diff;

@@ -3,8 +3,8 @@ package io.backhaul.run;
 import static io.backhaul.sql.store.Tables.RUN;
 
 import io.backhaul.definition.ConnectionDefinition;
+import io.backhaul.json.Records;
 import io.backhaul.spi.destination.Operation;
-import io.backhaul.sync.Records;
 import io.backhaul.warehouse.Diff;
 import java.time.Clock;
 import java.time.Instant;

@@ -1,7 +1,7 @@
 package io.backhaul.run;
 
+import io.backhaul.json.Records;
 import io.backhaul.spi.SyncException;
-import io.backhaul.sync.Records;
 import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

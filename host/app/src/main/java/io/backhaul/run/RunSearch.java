@@ -2,8 +2,8 @@ package io.backhaul.run;
 
 import static io.backhaul.sql.store.Tables.RUN;
 
+import io.backhaul.json.Records;
 import io.backhaul.store.Store;
-import io.backhaul.sync.Records;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

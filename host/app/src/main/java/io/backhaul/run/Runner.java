@@ -1,7 +1,7 @@
 package io.backhaul.run;
 
 import io.backhaul.definition.Pipeline;
-import io.backhaul.sync.Stop;
+import io.backhaul.threads.Stop;
 import io.backhaul.warehouse.Fence;
 import java.time.Duration;
 import java.util.Map;

@@ -3,9 +3,9 @@ package io.backhaul.run;
 import static io.backhaul.sql.store.Tables.RUN;
 import static io.backhaul.sql.store.Tables.RUN_REQUEST;
 
+import io.backhaul.json.Records;
 import io.backhaul.sql.store.tables.records.RunRecord;
 import io.backhaul.store.Store;
-import io.backhaul.sync.Records;
 import io.backhaul.sync.Scope;
 import java.time.Clock;
 import java.time.Instant;

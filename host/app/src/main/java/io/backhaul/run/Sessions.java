@@ -1,7 +1,7 @@
 package io.backhaul.run;
 
 import io.backhaul.plugin.Watch;
-import io.backhaul.sync.Stop;
+import io.backhaul.threads.Stop;
 import io.backhaul.warehouse.Fence;
 import io.backhaul.warehouse.Ledger;
 import io.backhaul.warehouse.Warehouse;

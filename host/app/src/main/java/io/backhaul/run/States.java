@@ -4,7 +4,7 @@ import io.backhaul.access.Caller;
 import io.backhaul.definition.Kind;
 import io.backhaul.definition.Pipeline;
 import io.backhaul.spi.SyncException;
-import io.backhaul.sync.Stop;
+import io.backhaul.threads.Stop;
 import io.backhaul.warehouse.Fence;
 import io.backhaul.warehouse.Ledger;
 import io.backhaul.warehouse.Warehouse;

@@ -1,7 +1,7 @@
 package io.backhaul.run;
 
 import io.backhaul.store.Store;
-import io.backhaul.sync.Stop;
+import io.backhaul.threads.Stop;
 import io.backhaul.warehouse.Ledger;
 import java.time.Instant;
 

@@ -3,7 +3,7 @@ package io.backhaul.run;
 import static io.backhaul.sql.store.Tables.RUN;
 import static io.backhaul.sql.store.Tables.RUN_TOTAL;
 
-import io.backhaul.sync.Records;
+import io.backhaul.json.Records;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;

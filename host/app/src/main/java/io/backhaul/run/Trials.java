@@ -19,7 +19,7 @@ import io.backhaul.spi.destination.RemoteObject;
 import io.backhaul.spi.destination.Request;
 import io.backhaul.sync.OwedRow;
 import io.backhaul.sync.Scope;
-import io.backhaul.sync.Stop;
+import io.backhaul.threads.Stop;
 import io.backhaul.warehouse.DryRun;
 import io.backhaul.warehouse.Warehouse;
 import jakarta.json.JsonObject;

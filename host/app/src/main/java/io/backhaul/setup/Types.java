@@ -2,9 +2,9 @@ package io.backhaul.setup;
 
 import io.backhaul.definition.Definitions;
 import io.backhaul.definition.Kind;
+import io.backhaul.json.Records;
 import io.backhaul.plugin.Plugins;
 import io.backhaul.spi.Setting;
-import io.backhaul.sync.Records;
 import jakarta.json.JsonValue;
 import java.util.List;
 import java.util.Optional;

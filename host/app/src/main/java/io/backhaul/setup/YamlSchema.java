@@ -2,8 +2,8 @@ package io.backhaul.setup;
 
 import io.backhaul.definition.Definitions;
 import io.backhaul.definition.Kind;
+import io.backhaul.json.Records;
 import io.backhaul.spi.Json;
-import io.backhaul.sync.Records;
 import jakarta.json.JsonArrayBuilder;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonObjectBuilder;

@@ -4,9 +4,9 @@ import static io.backhaul.sql.warehouse.Tables.SYNC_OUTCOME;
 import static io.backhaul.sql.warehouse.Tables.SYNC_RUN;
 import static io.backhaul.sql.warehouse.Tables.SYNC_STATE;
 
+import io.backhaul.json.Records;
 import io.backhaul.sync.Failure;
 import io.backhaul.sync.OutcomeGroup;
-import io.backhaul.sync.Records;
 import io.backhaul.sync.Remembered;
 import io.backhaul.sync.RowStatus;
 import java.util.ArrayList;

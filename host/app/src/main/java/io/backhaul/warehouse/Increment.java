@@ -28,9 +28,9 @@ import static org.jooq.impl.DSL.rowNumber;
 import static org.jooq.impl.DSL.select;
 import static org.jooq.impl.DSL.when;
 
+import io.backhaul.json.Records;
 import io.backhaul.spi.destination.Operation;
 import io.backhaul.sync.Origin;
-import io.backhaul.sync.Records;
 import io.backhaul.warehouse.Columns.Cause;
 import io.backhaul.warehouse.Columns.Standing;
 import io.backhaul.warehouse.Debts.Action;

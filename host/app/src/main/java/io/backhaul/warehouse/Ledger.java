@@ -10,7 +10,7 @@ import io.backhaul.definition.Pipeline;
 import io.backhaul.spi.source.Trait;
 import io.backhaul.sync.OutcomeGroup;
 import io.backhaul.sync.Scope;
-import io.backhaul.sync.Stop;
+import io.backhaul.threads.Stop;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;

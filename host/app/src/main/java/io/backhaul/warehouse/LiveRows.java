@@ -10,7 +10,7 @@ import io.backhaul.spi.SyncException;
 import io.backhaul.spi.source.Column;
 import io.backhaul.spi.source.Model;
 import io.backhaul.spi.source.Relation;
-import io.backhaul.sync.Ticker;
+import io.backhaul.threads.Ticker;
 import io.backhaul.warehouse.Layout.Slot;
 import io.backhaul.warehouse.Layout.Stored;
 import jakarta.json.JsonObject;

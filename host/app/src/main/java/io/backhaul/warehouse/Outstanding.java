@@ -18,8 +18,8 @@ import static org.jooq.impl.DSL.select;
 import static org.jooq.impl.DSL.selectOne;
 import static org.jooq.impl.DSL.when;
 
+import io.backhaul.json.Records;
 import io.backhaul.sync.OwedRow.Trouble;
-import io.backhaul.sync.Records;
 import io.backhaul.sync.RowStatus;
 import io.backhaul.warehouse.Columns.Presence;
 import io.backhaul.warehouse.Columns.Standing;

@@ -4,8 +4,8 @@ import static io.backhaul.sql.warehouse.Tables.SYNC_RUN;
 import static io.backhaul.sql.warehouse.Tables.SYNC_STATE;
 
 import io.backhaul.definition.Pipeline;
+import io.backhaul.json.Records;
 import io.backhaul.sql.warehouse.tables.records.SyncRunRecord;
-import io.backhaul.sync.Records;
 import java.util.Optional;
 import org.jooq.Condition;
 import org.jooq.impl.DSL;

@@ -4,8 +4,8 @@ import static io.backhaul.sql.warehouse.Tables.SYNC_RUN;
 import static io.backhaul.sql.warehouse.Tables.SYNC_STATE;
 
 import io.backhaul.definition.ConnectionDefinition.Retention;
+import io.backhaul.json.Records;
 import io.backhaul.spi.source.Trait;
-import io.backhaul.sync.Records;
 import java.util.Optional;
 import java.util.function.Supplier;
 

@@ -5,8 +5,8 @@ import static io.backhaul.warehouse.Columns.DELETE;
 import static org.jooq.impl.DSL.inline;
 import static org.jooq.impl.DSL.when;
 
+import io.backhaul.json.Records;
 import io.backhaul.spi.destination.Operation;
-import io.backhaul.sync.Records;
 import io.backhaul.sync.RowStatus;
 import java.util.Optional;
 import org.jooq.Condition;

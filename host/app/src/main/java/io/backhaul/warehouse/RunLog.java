@@ -9,9 +9,9 @@ import static org.jooq.impl.DSL.inline;
 import static org.jooq.impl.DSL.noCondition;
 import static org.jooq.impl.DSL.select;
 
+import io.backhaul.json.Records;
 import io.backhaul.spi.destination.Operation;
 import io.backhaul.sync.OutcomeGroup;
-import io.backhaul.sync.Records;
 import io.backhaul.sync.RowStatus;
 import java.time.Instant;
 import java.util.ArrayList;

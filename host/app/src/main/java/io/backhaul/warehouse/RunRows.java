@@ -22,13 +22,13 @@ import static org.jooq.impl.DSL.notExists;
 import static org.jooq.impl.DSL.select;
 import static org.jooq.impl.DSL.selectOne;
 
+import io.backhaul.json.Records;
 import io.backhaul.spi.destination.Operation;
 import io.backhaul.spi.source.Row;
 import io.backhaul.spi.source.Trait;
 import io.backhaul.sql.warehouse.tables.SyncOperation;
 import io.backhaul.sync.OwedRow;
 import io.backhaul.sync.OwedRow.Trouble;
-import io.backhaul.sync.Records;
 import io.backhaul.sync.RowStatus;
 import io.backhaul.warehouse.Columns.Presence;
 import java.util.List;

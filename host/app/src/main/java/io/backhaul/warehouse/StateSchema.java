@@ -8,7 +8,7 @@ import io.backhaul.spi.source.Lease;
 import io.backhaul.spi.source.Source;
 import io.backhaul.spi.source.Trait;
 import io.backhaul.store.Migrations;
-import io.backhaul.sync.Stop;
+import io.backhaul.threads.Stop;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -9,7 +9,7 @@ import io.backhaul.spi.source.Listed;
 import io.backhaul.spi.source.Session;
 import io.backhaul.spi.source.Source;
 import io.backhaul.spi.source.Trait;
-import io.backhaul.sync.Stop;
+import io.backhaul.threads.Stop;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,4 +1,4 @@
-package io.backhaul.sync;
+package io.backhaul.threads;
 
 import java.time.Duration;
 import java.util.concurrent.Executors;

@@ -1,4 +1,4 @@
-package io.backhaul.sync;
+package io.backhaul.threads;
 
 import io.backhaul.spi.SyncException;
 import java.util.Optional;

@@ -1,4 +1,4 @@
-package io.backhaul.sync;
+package io.backhaul.json;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,4 +1,4 @@
-package io.backhaul.sync;
+package io.backhaul.threads;
 
 import java.util.Map;
 import org.slf4j.MDC;
