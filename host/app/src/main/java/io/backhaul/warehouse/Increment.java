@@ -30,6 +30,7 @@ import static org.jooq.impl.DSL.when;
 
 import io.backhaul.json.Records;
 import io.backhaul.spi.destination.Operation;
+import io.backhaul.spi.source.Trait;
 import io.backhaul.sync.Origin;
 import io.backhaul.warehouse.Columns.Cause;
 import io.backhaul.warehouse.Columns.Standing;
@@ -38,8 +39,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jooq.Condition;
+import org.jooq.DSLContext;
 import org.jooq.Field;
 import org.jooq.Record;
+import org.jooq.SQLDialect;
 import org.jooq.Select;
 import org.jooq.Table;
 import org.jooq.impl.DSL;
@@ -204,26 +207,32 @@ record Increment(
                         TROUBLE)
                     .from(numbered))
             .execute();
-    warehouse.analyze(o, written);
+    warehouse.analyzeIndexed(o, written);
   }
 
   private void endVersions(StateTables tables, int runNo) {
     Table<?> c = tables.current.as("c");
     Table<?> ended = comparison.ended;
     List<Field<?>> copied = concat(VERSION_COLUMNS, binding.layout.everySlot());
-    warehouse
-        .sql()
-        .insertInto(tables.history, concat(copied, List.of(ENDED, CAUSE)))
-        .select(
-            select(concat(all(c, copied), List.of(inline(runNo), CAUSE)))
-                .from(ended.join(c).on(at(c, KEY).eq(at(ended, KEY)))))
-        .execute();
-    warehouse
-        .sql()
-        .deleteFrom(tables.current)
-        .where(KEY.in(select(at(ended, KEY)).from(ended)))
-        .execute();
-    warehouse.analyze(tables.history, comparison.endedCount);
+    List<Field<?>> columns = concat(copied, List.of(ENDED, CAUSE));
+    List<Field<?>> values = concat(all(c, copied), List.of(inline(runNo).as(ENDED), CAUSE));
+    Condition same = at(c, KEY).eq(at(ended, KEY));
+    DSLContext sql = warehouse.sql();
+    if (sql.family() == SQLDialect.POSTGRES && !warehouse.has(Trait.COLUMNAR)) {
+      // Finding the rows is much of the work, and this does it once.
+      var gone =
+          DSL.name("gone").as(DSL.deleteFrom(c).using(ended).where(same).returningResult(values));
+      sql.with(gone)
+          .insertInto(tables.history, columns)
+          .select(select(DSL.asterisk()).from(gone))
+          .execute();
+    } else {
+      sql.insertInto(tables.history, columns)
+          .select(select(values).from(ended.join(c).on(same)))
+          .execute();
+      sql.deleteFrom(tables.current).where(KEY.in(select(at(ended, KEY)).from(ended))).execute();
+    }
+    warehouse.analyzeIndexed(tables.history, comparison.endedCount);
   }
 
   private void writeFaults(List<Field<?>> own, Table<?> arrivals, boolean keepReasons) {

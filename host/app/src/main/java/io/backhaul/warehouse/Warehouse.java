@@ -218,6 +218,13 @@ public final class Warehouse implements AutoCloseable {
     }
   }
 
+  /** Likewise for a table that is joined only by its indexes, which serve well up to many rows. */
+  void analyzeIndexed(Table<?> table, long written) {
+    if (written >= 50_000) {
+      analyze(table, written);
+    }
+  }
+
   void load(Table<?> table, List<Field<?>> columns, List<Object[]> rows) {
     List<String> names = columns.stream().map(column -> spelled(column.getName())).toList();
     run(() -> session.load(sql.render(table), names, rows));
