@@ -33,7 +33,8 @@ import org.jspecify.annotations.Nullable;
  * After that the rest goes to a file, so a slow destination never holds a warehouse query open.
  */
 final class Backlog implements AutoCloseable {
-  private static final long MEMORY_BYTES = 8 << 20;
+  /** Small, since each collection of young objects copies all of it while the requests wait. */
+  private static final long MEMORY_BYTES = 2 << 20;
 
   /** Some batches: in memory, or at an offset of the file. */
   private record Chunk(List<List<OwedRow>> batches, long weight, long offset) {}

@@ -21,7 +21,7 @@ final class Pace {
   private static final long MOST_WAITING = 4_096;
 
   /** Requests arrive less evenly than they start, and a rolling window would count too many. */
-  private static final double SHARE_OF_ALLOWED = 0.96;
+  private static final double SHARE_OF_ALLOWED = 0.98;
 
   private final Store store;
   private final String destination;

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(60)
 class BacklogTest {
   /** As much as the backlog keeps in memory. */
-  private static final long FULL = 8 << 20;
+  private static final long FULL = 2 << 20;
 
   @TempDir Path folder;
   private final Stop stop = new Stop();

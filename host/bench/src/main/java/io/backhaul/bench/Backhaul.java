@@ -67,7 +67,13 @@ final class Backhaul {
   }
 
   String describe() throws IOException, InterruptedException {
-    return output("--version").strip() + ", default settings, " + JAVA_OPTS;
+    Path classes =
+        Path.of(System.getProperty("bench.backhaul")).resolveSibling("../lib/classes.jsa");
+    return "%s, %s, default settings, %s"
+        .formatted(
+            output("--version").strip(),
+            Files.exists(classes) ? "after backhaul-prepare" : "NOT prepared",
+            JAVA_OPTS);
   }
 
   String url() {
