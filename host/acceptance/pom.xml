@@ -94,7 +94,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <forkCount>2</forkCount>
+          <!-- One more than two cores, since tests also wait for timers and processes. -->
+          <forkCount>3</forkCount>
           <argLine>${quickJava} --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
           <environmentVariables>
             <JAVA_OPTS>${quickJava}</JAVA_OPTS>
