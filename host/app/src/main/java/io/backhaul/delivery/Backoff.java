@@ -12,6 +12,11 @@ final class Backoff {
 
   private Backoff() {}
 
+  /** Whether an answer with this status is worth asking again for. */
+  static boolean passing(int status) {
+    return status == 408 || status == 429 || status >= 500;
+  }
+
   /** Doubles with each attempt, and is between half of that and all of it. */
   static Duration after(Limits limits, int attempts) {
     Duration longest = Collections.max(List.of(LONGEST, limits.backoff()));

@@ -97,9 +97,8 @@ public final class DestinationClient {
       try {
         Response answer = send(request, Map.of(), observer, stop);
         asked = answer.retryAfter();
-        boolean passing =
-            answer.status() == 408 || answer.status() == 429 || answer.status() >= 500;
-        if (last || !passing || asked.compareTo(limits.maxWait()) > 0) {
+
+        if (last || !Backoff.passing(answer.status()) || asked.compareTo(limits.maxWait()) > 0) {
           return answer;
         }
       } catch (NoAnswerException e) {

@@ -160,7 +160,7 @@ final class SignIns {
       throw unavailable(String.valueOf(e.getMessage()), Duration.ZERO);
     }
     int status = answer.status();
-    if (status == 408 || status == 429 || status >= 500) {
+    if (Backoff.passing(status)) {
       // Without the body, which may hold a secret that is not known yet.
       throw unavailable(
           "%s answered HTTP %d.".formatted(request.url().getAuthority(), status),
