@@ -79,12 +79,16 @@ final class Execution {
       ended.run();
       new Housekeeping(engine).prune(pipeline);
       if (ending.get().folded() && !stop.paused()) {
-        if (!stop.requested()) {
-          closing.tell(ledger -> sending.recorded().ifPresent(ledger::index));
-        }
-        closing.tell(ledger -> ledger.prune(pipeline.connection().retention(), report.now()));
+        closing.tell(this::tidy);
       }
     }
+  }
+
+  private void tidy(Ledger ledger) {
+    if (!stop.requested()) {
+      sending.recorded().ifPresent(ledger::index);
+    }
+    ledger.prune(pipeline.connection().retention(), report.now());
   }
 
   private void tick() {
